@@ -1,0 +1,13 @@
+//! xqa plays a script against an unmodified X11 program, records what it shows and prints, and
+//! later fails when either changes.
+//!
+//! Data flows one way: files → suite → runner → player on a desktop → results → reports.
+//! The library exists for the `xqa` binary and its tests; it is not a stable interface.
+
+pub mod cli;
+
+pub mod error;
+
+pub mod geometry;
+
+pub mod widgets;

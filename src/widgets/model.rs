@@ -1,0 +1,184 @@
+//! The widget model. Selectors, `tree`, the recorder, the ripper and the reports see only this.
+
+use crate::geometry::Rect;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+macro_rules! roles {
+    ($($(#[$note:meta])* $variant:ident $word:literal,)*) => {
+        /// What a widget is for: one list for all toolkits.
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum Role {
+            $($(#[$note])* #[serde(rename = $word)] $variant,)*
+        }
+
+        impl Role {
+            pub const ALL: &[Role] = &[$(Role::$variant,)*];
+
+            /// The word that selectors use.
+            pub fn word(self) -> &'static str {
+                match self {
+                    $(Role::$variant => $word,)*
+                }
+            }
+        }
+    };
+}
+
+roles! {
+    /// The root of the tree.
+    Desktop "desktop",
+    /// A launched program; its children are its windows.
+    App "app",
+    /// A top-level window or a dialog.
+    Window "window",
+    MenuBar "menubar",
+    /// An open menu pane.
+    Menu "menu",
+    /// An entry of a menu or of a menu bar, also one that opens a submenu or has a check mark.
+    MenuItem "menuitem",
+    ToolBar "toolbar",
+    Button "button",
+    /// A check box or a toggle button.
+    CheckBox "checkbox",
+    Radio "radio",
+    Label "label",
+    /// A text field of one line.
+    Entry "entry",
+    /// A text area.
+    Text "text",
+    /// A combo box or an option menu.
+    ComboBox "combobox",
+    SpinBox "spinbox",
+    Slider "slider",
+    ScrollBar "scrollbar",
+    /// A scrolled window, which clips what it holds.
+    ScrollPane "scrollpane",
+    Progress "progress",
+    List "list",
+    Item "item",
+    /// A table or a tree view.
+    Table "table",
+    Header "header",
+    Row "row",
+    Cell "cell",
+    TabList "tablist",
+    Tab "tab",
+    Image "image",
+    Separator "separator",
+    /// A container, a drawing area, or anything else.
+    #[default]
+    Panel "panel",
+}
+
+impl Role {
+    pub fn from_word(word: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|role| role.word() == word)
+    }
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.word())
+    }
+}
+
+/// How a widget's source finds it again. It lasts for one play and is never stored.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub enum Handle {
+    #[default]
+    None,
+    Xt {
+        pid: i32,
+        address: u64,
+    },
+    Accessible {
+        bus: String,
+        path: String,
+    },
+    Tk {
+        app: String,
+        path: String,
+    },
+    Window(u32),
+}
+
+/// A showing widget and those inside it. A live tree is desktop → programs → windows → ….
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Widget {
+    /// The toolkit's name for it, or empty.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    pub role: Role,
+    /// The toolkit's class, or empty.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub class: String,
+    /// Its label, title or accessible name, or empty.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub label: String,
+    /// What a field holds, a slider's number, or the choice of a combo box or list.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub value: Option<String>,
+    /// Whether it is ticked or, for an item, row or tab, selected.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub checked: Option<bool>,
+    #[serde(skip_serializing_if = "Clone::clone")]
+    pub enabled: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub focused: bool,
+    /// On the root window. It may be covered, or scrolled out of its ancestors' rectangles.
+    pub rect: Rect,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub children: Vec<Widget>,
+    #[serde(skip)]
+    pub handle: Handle,
+}
+
+impl Default for Widget {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            role: Role::default(),
+            class: String::new(),
+            label: String::new(),
+            value: None,
+            checked: None,
+            enabled: true,
+            focused: false,
+            rect: Rect::default(),
+            children: Vec::new(),
+            handle: Handle::None,
+        }
+    }
+}
+
+impl Widget {
+    /// What a person reads in it: the contents of a field, else the label.
+    pub fn text(&self) -> &str {
+        match (self.role, &self.value) {
+            (Role::Entry | Role::Text | Role::SpinBox | Role::ComboBox, Some(value)) => value,
+            _ => &self.label,
+        }
+    }
+
+    /// This widget and all below it, each parent before its children.
+    pub fn walk(&self) -> impl Iterator<Item = &Widget> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let widget = pending.pop()?;
+            pending.extend(widget.children.iter().rev());
+            Some(widget)
+        })
+    }
+
+    /// The widgets from this one down to `target`, which is a reference into this tree.
+    pub fn path_to<'a>(&'a self, target: &Widget) -> Option<Vec<&'a Widget>> {
+        if std::ptr::eq(self, target) {
+            return Some(vec![self]);
+        }
+        let mut path = self.children.iter().find_map(|child| child.path_to(target))?;
+        path.insert(0, self);
+        Some(path)
+    }
+}
