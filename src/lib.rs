@@ -10,4 +10,6 @@ pub mod error;
 
 pub mod geometry;
 
+pub mod visual;
+
 pub mod widgets;
