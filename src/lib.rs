@@ -10,6 +10,14 @@ pub mod error;
 
 pub mod geometry;
 
+pub mod script;
+
+pub mod settings;
+
+pub mod source;
+
+pub mod suite;
+
 pub mod visual;
 
 pub mod widgets;

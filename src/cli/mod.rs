@@ -1,5 +1,9 @@
 //! The command line: one thin file a command. Each `run` returns the exit status.
 
+mod check;
+mod list;
+mod make_run;
+
 use crate::error::Result;
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -13,10 +17,21 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Name the tests
+    List(list::Args),
+    /// Read the scripts and RUN.custom files without playing them
+    Check(check::Args),
+    /// Expand RUN.custom into an executable RUN
+    MakeRun(make_run::Args),
+}
 
 fn dispatch(cli: Cli) -> Result<u8> {
-    match cli.command {}
+    match cli.command {
+        Command::List(args) => list::run(args),
+        Command::Check(args) => check::run(args),
+        Command::MakeRun(args) => make_run::run(args),
+    }
 }
 
 pub fn main() -> ExitCode {

@@ -1,0 +1,127 @@
+//! The grammar of the steps that QATS did not have.
+
+use super::arguments::{Arguments, DIRECTIONS};
+use super::{
+    Command, Condition, DragEnd, Expected, Mask, Place, Stroke, Target, Tolerance, pictures, qats,
+};
+use crate::error::Result;
+use crate::geometry::Rect;
+
+#[rustfmt::skip]
+pub(super) const COMMANDS: &[&str] = &[
+    "Launch", "Run", "Click", "DoubleClick", "RightClick", "Hover", "Scroll", "Drag", "Menu",
+    "Select", "Key", "Expect", "WaitFor", "WaitGone", "ExpectExit", "CompareVisual",
+    "CompareScreen", "Mask", "Unmask", "CompareFile", "Dump",
+];
+
+/// Reads the arguments of `name`, which is one of [`COMMANDS`].
+pub(super) fn command(name: &str, args: &mut Arguments) -> Result<Command> {
+    Ok(match name {
+        "Launch" => Command::Launch(args.texts("a program")?),
+        "Run" => Command::Run(args.texts("a program")?),
+        "Click" | "DoubleClick" | "RightClick" => {
+            let (before, target) = (args.modifiers()?, target(args)?);
+            let modifiers = before | args.modifiers()?;
+            let button = if name == "RightClick" { 3 } else { args.button_or(1) };
+            let count = if name == "DoubleClick" { 2 } else { 1 };
+            Command::Click { target, modifiers, button, count }
+        }
+        "Hover" => Command::Hover(target(args)?),
+        "Scroll" => {
+            let (modifiers, target) = (args.modifiers()?, target(args)?);
+            let direction = args.one_of(&DIRECTIONS)?;
+            Command::Scroll { target, modifiers, direction, notches: args.count()? }
+        }
+        "Drag" => {
+            let (before, from) = (args.modifiers()?, Some(target(args)?));
+            let to = match args.one_of(&[("to", true), ("by", false)])? {
+                true => DragEnd::Target(target(args)?),
+                false => DragEnd::By(args.point()?),
+            };
+            let modifiers = before | args.modifiers()?;
+            Command::Drag { from, to, modifiers, button: args.button_or(1) }
+        }
+        "Menu" => Command::Menu(args.texts("the labels to pick")?),
+        "Select" => Command::Select { widget: args.selector()?, value: args.text("a value")? },
+        "Key" => {
+            let mut chords = vec![qats::chord(args)?];
+            while args.remaining() > 0 {
+                chords.push(qats::chord(args)?);
+            }
+            Command::Key { stroke: Stroke::Click, chords }
+        }
+        "Expect" => Command::Expect { widget: args.selector()?, condition: condition(args)? },
+        "WaitFor" => {
+            let widget = args.selector()?;
+            let condition = (args.remaining() > 0).then(|| condition(args)).transpose()?;
+            Command::WaitFor { widget, condition }
+        }
+        "WaitGone" => Command::WaitGone(args.selector()?),
+        "ExpectExit" if args.remaining() == 0 => Command::ExpectExit(0),
+        "ExpectExit" => Command::ExpectExit(args.number::<u8>("a status from 0 to 255")?.into()),
+        "CompareVisual" => {
+            let target = qats::target(args)?;
+            compare(Some(target), args)?
+        }
+        "CompareScreen" => compare(None, args)?,
+        "Mask" => Command::Mask(mask(args)?),
+        "Unmask" => Command::Unmask,
+        "CompareFile" => Command::CompareFile(args.text("a file")?.into()),
+        _ => Command::Dump(args.selector()?),
+    })
+}
+
+/// `W [component [instance]] [at x y]`.
+fn target(args: &mut Arguments) -> Result<Target> {
+    let mut target = qats::target(args)?;
+    if target.place == Place::Centre && args.keyword("at") {
+        target.place = Place::Offset(args.point()?);
+    }
+    Ok(target)
+}
+
+fn condition(args: &mut Arguments) -> Result<Condition> {
+    let property = args.text("a property, such as `text`")?;
+    let is_flag = ["checked", "enabled", "focused"].contains(&property.as_str());
+    let expected = if is_flag && args.remaining() == 0 {
+        Expected::Equal("true".into())
+    } else if args.remaining() > 1 && args.keyword("matches") {
+        let pattern = crate::settings::pattern(&args.text("a pattern")?);
+        Expected::Matches(pattern.map_err(|message| args.reject(message))?)
+    } else if is_flag {
+        Expected::Equal(args.one_of(&[("true", true), ("false", false)])?.to_string())
+    } else {
+        Expected::Equal(args.text("a value")?)
+    };
+    Ok(Condition { property, expected })
+}
+
+fn mask(args: &mut Arguments) -> Result<Mask> {
+    if args.remaining() < 2 {
+        return Ok(Mask::Widget(args.selector()?));
+    }
+    let rect = Rect::new(args.pixels()?, args.pixels()?, args.pixels()?, args.pixels()?);
+    if rect.is_empty() {
+        return Err(args.position().error("a mask's width and height are above 0"));
+    }
+    Ok(Mask::Rect(rect))
+}
+
+fn compare(target: Option<Target>, args: &mut Arguments) -> Result<Command> {
+    let (mut name, mut tolerance) = (String::new(), Tolerance::default());
+    loop {
+        if name.is_empty() && args.keyword("as") {
+            name = args.text("the picture's name")?;
+            pictures::check_name(&name).map_err(|message| args.reject(message))?;
+        } else if args.keyword("pixels") {
+            tolerance.pixels = Some(args.number("a number of pixels")?);
+        } else if args.keyword("distance") {
+            tolerance.distance = Some(args.number("a colour distance from 0 to 255")?);
+        } else if args.keyword("similarity") {
+            let similarity = crate::settings::fraction(&args.text("a number from 0 to 1")?);
+            tolerance.similarity = Some(similarity.map_err(|message| args.reject(message))?);
+        } else {
+            return Ok(Command::Compare { target, name, tolerance });
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Reads a command's arguments from its words, with errors that point at the word.
+
+use super::words::Word;
+use super::{Component, Direction, Modifiers};
+use crate::error::{Error, Result};
+use crate::geometry::Point;
+use crate::source::{Position, Source, suggestion};
+use crate::widgets::Selector;
+use std::str::FromStr;
+use std::sync::Arc;
+
+pub(super) const DIRECTIONS: [(&str, Direction); 4] = [
+    ("Left", Direction::Left),
+    ("Right", Direction::Right),
+    ("Up", Direction::Up),
+    ("Down", Direction::Down),
+];
+
+const BUTTONS: [(&str, u8); 5] = [("Btn1", 1), ("Btn2", 2), ("Btn3", 3), ("Btn4", 4), ("Btn5", 5)];
+
+/// One command's words, of which the first is its name.
+pub(super) struct Arguments<'a> {
+    source: &'a Arc<Source>,
+    words: Vec<Word<'a>>,
+    next: usize,
+    pub classic: bool,
+    /// The keywords that could have stood at the next word.
+    offered: Vec<&'static str>,
+}
+
+impl<'a> Arguments<'a> {
+    pub fn new(source: &'a Arc<Source>, words: Vec<Word<'a>>, classic: bool) -> Self {
+        Self { source, words, next: 1, classic, offered: Vec::new() }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.words[0].text
+    }
+
+    pub fn position(&self) -> Position {
+        self.source.at(self.words[0].span.start..self.words[self.words.len() - 1].span.end)
+    }
+
+    /// An error at the word that was read last.
+    pub fn reject(&self, message: impl std::fmt::Display) -> Error {
+        self.source.at(self.words[self.next - 1].span.clone()).error(message)
+    }
+
+    pub fn remaining(&self) -> usize {
+        self.words.len() - self.next
+    }
+
+    fn peek(&self) -> Option<&str> {
+        self.words.get(self.next).filter(|word| !word.quoted).map(|word| &*word.text)
+    }
+
+    fn advance(&mut self) {
+        self.next += 1;
+        self.offered.clear();
+    }
+
+    pub fn expected(&self, what: &str) -> Error {
+        let Some(word) = self.words.get(self.next) else {
+            return self.position().error(format!("`{}` needs {what}", self.name()));
+        };
+        let hint = suggestion(&word.text, &self.offered);
+        let place = self.source.at(word.span.clone());
+        place.error(format!("expected {what}, found `{}`{hint}", place.text()))
+    }
+
+    pub fn finish(&mut self) -> Result<()> {
+        if self.remaining() == 0 {
+            return Ok(());
+        }
+        if self.peek().is_some_and(|word| word.starts_with('R')) {
+            self.offered.extend(Component::all().map(Component::word));
+        }
+        if self.classic {
+            self.offered.extend(super::qats::COMMANDS);
+        }
+        Err(self.expected("the end of the command"))
+    }
+
+    /// Takes the next word if it is unquoted and `read` makes something of it.
+    pub fn optional<T>(&mut self, read: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        self.peek().and_then(read).inspect(|_| self.advance())
+    }
+
+    pub fn choice<T: Copy>(&mut self, choices: &[(&'static str, T)]) -> Option<T> {
+        self.offered.extend(choices.iter().map(|choice| choice.0));
+        self.optional(|word| {
+            choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(word)).map(|it| it.1)
+        })
+    }
+
+    pub fn one_of<T: Copy>(&mut self, choices: &[(&'static str, T)]) -> Result<T> {
+        self.choice(choices).ok_or_else(|| {
+            let words: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+            self.expected(&format!("one of {}", words.join(", ")))
+        })
+    }
+
+    pub fn keyword(&mut self, keyword: &'static str) -> bool {
+        self.choice(&[(keyword, ())]).is_some()
+    }
+
+    pub fn text(&mut self, what: &str) -> Result<String> {
+        let text = self.words.get(self.next).ok_or_else(|| self.expected(what))?.text.to_string();
+        self.advance();
+        Ok(text)
+    }
+
+    /// All the remaining words; one at least.
+    pub fn texts(&mut self, what: &str) -> Result<Vec<String>> {
+        (0..self.remaining().max(1)).map(|_| self.text(what)).collect()
+    }
+
+    pub fn optional_number<T: FromStr>(&mut self) -> Option<T> {
+        // Rust would also read `inf` and `NaN`.
+        self.optional(|word| word.parse().ok().filter(|_| !word.contains(char::is_alphabetic)))
+    }
+
+    pub fn number<T: FromStr>(&mut self, what: &str) -> Result<T> {
+        self.optional_number().ok_or_else(|| self.expected(what))
+    }
+
+    /// A distance that X's 16-bit coordinates can hold.
+    pub fn pixels(&mut self) -> Result<i32> {
+        self.number::<i16>("a number of pixels").map(i32::from)
+    }
+
+    pub fn point(&mut self) -> Result<Point> {
+        Ok(Point::new(self.pixels()?, self.pixels()?))
+    }
+
+    /// An optional number of clicks or notches.
+    pub fn count(&mut self) -> Result<u32> {
+        match self.optional_number().unwrap_or(1) {
+            count @ ..=100_000 => Ok(count.max(1)),
+            _ => Err(self.reject("the limit is 100000")),
+        }
+    }
+
+    pub fn selector(&mut self) -> Result<Selector> {
+        let word = self.words.get(self.next).ok_or_else(|| self.expected("a widget"))?;
+        let selector = match self.classic {
+            true if word.quoted || word.text.parse::<i64>().is_ok() => {
+                return Err(self.expected("a widget's name"));
+            }
+            true => Ok(Selector::named(&word.text)),
+            false => word.selector.parse(),
+        };
+        self.advance();
+        selector.map_err(|message| self.reject(message))
+    }
+
+    /// `<Ctrl> <Shift>`; they may touch each other and the word that follows.
+    pub fn modifiers(&mut self) -> Result<Modifiers> {
+        let mut all = Modifiers::NONE;
+        while let Some(word) = self.words.get_mut(self.next)
+            && word.selector.starts_with('<')
+            && let Some(end) = word.selector.find('>')
+            && word.text.starts_with(&word.selector[..=end])
+        {
+            let modifier = Modifiers::from_word(&word.text[1..end]);
+            all = all | modifier.map_err(|why| self.source.at(word.span.clone()).error(why))?;
+            word.text.to_mut().drain(..=end);
+            word.selector.to_mut().drain(..=end);
+            if word.selector.is_empty() {
+                self.advance();
+            }
+        }
+        Ok(all)
+    }
+
+    pub fn button(&mut self) -> Result<u8> {
+        self.one_of(&BUTTONS)
+    }
+
+    pub fn button_or(&mut self, default: u8) -> u8 {
+        self.choice(&BUTTONS).unwrap_or(default)
+    }
+}

@@ -1,0 +1,293 @@
+//! What a script can say. Both dialects give these same commands.
+
+use super::{Chord, Component, Modifiers};
+use crate::geometry::{Point, Rect};
+use crate::widgets::Selector;
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Command {
+    /// A program and its arguments; never empty.
+    Launch(Vec<String>),
+    Run(Vec<String>),
+    /// Like `Run`, but the status is ignored.
+    System(Vec<String>),
+
+    /// `Click`, `DoubleClick` and `RightClick`. Buttons count from 1.
+    Click {
+        target: Target,
+        modifiers: Modifiers,
+        button: u8,
+        count: u32,
+    },
+    /// `Hover` and `LocatePointer`.
+    Hover(Target),
+    /// `LocatePointer W Off`, or with a direction: leave the widget.
+    Leave {
+        target: Target,
+        direction: Option<Direction>,
+    },
+    /// `LocatePointerXYAbs`.
+    MovePointer(Point),
+    /// `ClickMB`, `PressMB` and `ReleaseMB`, where the pointer is. `count` is at least 1.
+    Button {
+        stroke: Stroke,
+        modifiers: Modifiers,
+        button: u8,
+        count: u32,
+    },
+    /// Turn the wheel over a widget.
+    Scroll {
+        target: Target,
+        modifiers: Modifiers,
+        direction: Direction,
+        notches: u32,
+    },
+    /// `Drag` and the other `Drag…` commands. With no `from`, press where the pointer is.
+    Drag {
+        from: Option<Target>,
+        to: DragEnd,
+        modifiers: Modifiers,
+        button: u8,
+    },
+    /// The labels to pick, from the menu bar or the open menu down.
+    Menu(Vec<String>),
+    Select {
+        widget: Selector,
+        value: String,
+    },
+
+    /// `Key`, `ClickKey`, `PressKey` and `ReleaseKey`.
+    Key {
+        stroke: Stroke,
+        chords: Vec<Chord>,
+    },
+    InputString(String),
+
+    Wait(Duration),
+    Expect {
+        widget: Selector,
+        condition: Condition,
+    },
+    WaitFor {
+        widget: Selector,
+        condition: Option<Condition>,
+    },
+    WaitGone(Selector),
+    ExpectExit(i32),
+
+    /// `CompareVisual`, or `CompareScreen` with no target. The name is unique in a play.
+    Compare {
+        target: Option<Target>,
+        name: String,
+        tolerance: Tolerance,
+    },
+    StoreVisual {
+        target: Target,
+        id: String,
+    },
+    CompareStoredVisual {
+        target: Target,
+        id: String,
+    },
+    Mask(Mask),
+    Unmask,
+    /// A path in the test's working folder.
+    CompareFile(PathBuf),
+    Dump(Selector),
+
+    /// The `Window…` and `Icon…` commands, on the window that holds the widget.
+    Window {
+        widget: Selector,
+        action: WindowAction,
+    },
+    AutoPerformMonitor(bool),
+    Manual,
+    /// Only in classic scripts.
+    Continue,
+    /// Only in classic scripts.
+    Exit,
+}
+
+/// A widget, a Motif component of it, and a place in that.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Target {
+    pub widget: Selector,
+    pub component: Option<Component>,
+    pub place: Place,
+}
+
+impl From<Selector> for Target {
+    fn from(widget: Selector) -> Self {
+        Self { widget, component: None, place: Place::Centre }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Centre,
+    /// The centre of that instance of the component, from 0.
+    Instance(i32),
+    /// The first row of a list, or the top left corner of a text.
+    Min,
+    Max,
+    /// From the top left corner: `at x y`, and `LocatePointerXYRel`.
+    Offset(Point),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stroke {
+    Click,
+    Press,
+    Release,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Left,
+    Right,
+    Up,
+    Down,
+}
+
+impl Direction {
+    /// The offset of a move of `distance` pixels this way.
+    pub fn offset(self, distance: i32) -> Point {
+        match self {
+            Self::Left => Point::new(distance.saturating_neg(), 0),
+            Self::Right => Point::new(distance, 0),
+            Self::Up => Point::new(0, distance.saturating_neg()),
+            Self::Down => Point::new(0, distance),
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum DragEnd {
+    Target(Target),
+    By(Point),
+    Root(Point),
+    /// Move the slider that is under the pointer.
+    Slider {
+        direction: Direction,
+        value: SliderValue,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum SliderValue {
+    /// A scale's value, or a percentage of a scroll bar.
+    Number(f64),
+    Min,
+    Max,
+}
+
+/// `property [matches] value`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Condition {
+    pub property: String,
+    pub expected: Expected,
+}
+
+#[derive(Debug, Clone)]
+pub enum Expected {
+    Equal(String),
+    Matches(regex::Regex),
+}
+
+impl Expected {
+    /// A pattern may match anywhere in `actual`.
+    pub fn accepts(&self, actual: &str) -> bool {
+        match self {
+            Self::Equal(expected) => expected == actual,
+            Self::Matches(pattern) => pattern.is_match(actual),
+        }
+    }
+}
+
+impl PartialEq for Expected {
+    fn eq(&self, other: &Self) -> bool {
+        self.to_string() == other.to_string()
+    }
+}
+
+impl std::fmt::Display for Expected {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Equal(text) => out.write_str(&super::quote(text)),
+            Self::Matches(pattern) => write!(out, "a match of {}", super::quote(pattern.as_str())),
+        }
+    }
+}
+
+/// One picture's overrides of the settings of the same names.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Tolerance {
+    pub pixels: Option<u64>,
+    pub distance: Option<u8>,
+    pub similarity: Option<f64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Mask {
+    Widget(Selector),
+    /// On the root window.
+    Rect(Rect),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum WindowAction {
+    Raise,
+    Focus,
+    Click,
+    Iconify,
+    Deiconify,
+    Maximize,
+    Normalize,
+    /// Put the frame's top left corner here.
+    Move(Point),
+    MoveIcon(Point),
+    /// Drag a handle, whose side is -1, 0 or 1 on each axis, until the client area has this size.
+    Resize {
+        handle: Point,
+        width: Option<i32>,
+        height: Option<i32>,
+    },
+    MenuPost {
+        icon: bool,
+        keyboard: bool,
+    },
+    MenuUnpost {
+        icon: bool,
+    },
+    MenuSelect {
+        icon: bool,
+        keyboard: bool,
+        entry: MenuEntry,
+    },
+    /// Print whether the window menu, or the icon's, has this entry.
+    CheckMenu {
+        icon: bool,
+        label: String,
+    },
+    CheckDecoration(Decoration),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum MenuEntry {
+    Label(String),
+    /// From 1.
+    Position(usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Decoration {
+    Title,
+    SystemMenu,
+    Minimize,
+    Maximize,
+    ResizeHandles,
+    Border,
+}

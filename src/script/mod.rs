@@ -1,0 +1,178 @@
+//! Scripts: from text to commands that know their place in it. Nothing here knows of X.
+
+mod added;
+mod arguments;
+mod classic;
+mod command;
+mod component;
+mod keys;
+mod pictures;
+mod preprocess;
+mod qats;
+mod quote;
+mod reader;
+mod words;
+
+pub use command::*;
+pub use component::Component;
+pub use keys::{Chord, Modifiers, keysym_from_name, keysym_name};
+pub use preprocess::Preprocessor;
+pub(crate) use quote::unescape;
+pub use quote::{quote, quote_word};
+
+use crate::error::Result;
+use crate::source::{Position, Source};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// What `${…}` stands for, besides the script's folder and the caller's environment.
+#[derive(Debug, Clone, Default)]
+pub struct Variables {
+    /// Empty while a matrix is still to be expanded; lines that need its values are then skipped.
+    pub row: BTreeMap<String, String>,
+    pub port: u16,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Script {
+    pub classic: bool,
+    pub header: Header,
+    /// Whether it has a `Launch`.
+    pub launches: bool,
+    pub uses_port: bool,
+    /// The real paths of the scripts that it includes.
+    pub includes: Vec<PathBuf>,
+    items: Vec<Item>,
+    has_commands: bool,
+}
+
+#[derive(Debug, Clone)]
+enum Item {
+    Step(Step),
+    /// At least one round of at least one step.
+    Repeat(u32),
+    End,
+}
+
+/// What holds for the whole test, wherever it stands.
+#[derive(Debug, Clone, Default)]
+pub struct Header {
+    pub fixtures: Vec<Fixture>,
+    pub env: Vec<(String, String)>,
+    pub tags: Vec<String>,
+    pub requires: Vec<String>,
+    pub locks: Vec<String>,
+    pub settings: Vec<Override>,
+    pub setup: Vec<Hook>,
+    pub assess: Vec<Hook>,
+    pub cleanup: Vec<Hook>,
+    pub matrix: Option<Matrix>,
+}
+
+/// A file or folder to copy into the working folder.
+#[derive(Debug, Clone)]
+pub struct Fixture {
+    pub source: PathBuf,
+    /// Relative, and never out of the working folder: the path as written if it lies below the
+    /// script's folder, else its last part.
+    pub destination: PathBuf,
+    pub position: Position,
+}
+
+impl Fixture {
+    fn new(folder: &Path, written: &Path, position: Position) -> Option<Self> {
+        use std::path::Component::{CurDir, Normal};
+        let last = written.file_name()?;
+        let below = written.components().all(|part| matches!(part, Normal(_) | CurDir));
+        let destination = if below { written.into() } else { last.into() };
+        Some(Self { source: folder.join(written), destination, position })
+    }
+}
+
+/// A `Set` line, already checked.
+#[derive(Debug, Clone)]
+pub struct Override {
+    pub key: String,
+    pub values: Vec<String>,
+    pub position: Position,
+}
+
+/// A `Setup`, `Assess` or `Cleanup` line.
+#[derive(Debug, Clone)]
+pub struct Hook {
+    pub words: Vec<String>,
+    pub position: Position,
+}
+
+#[derive(Debug, Clone)]
+pub struct Matrix {
+    pub model: PathBuf,
+    /// The words after the model's name.
+    pub options: Vec<String>,
+    pub position: Position,
+}
+
+#[derive(Debug, Clone)]
+pub struct Step {
+    pub command: Command,
+    pub position: Position,
+    classic_trace: Option<Arc<str>>,
+}
+
+impl Step {
+    /// The line that `-T` prints for the `number`-th step, counted from 1, without its end.
+    pub fn trace(&self, number: usize) -> Option<String> {
+        let text = self.classic_trace.as_deref().unwrap_or(self.position.text());
+        match self.command {
+            _ if text.is_empty() => None,
+            Command::AutoPerformMonitor(_) => Some(format!("TRACE** : ({number}) {text}")),
+            _ => Some(format!("TRACE:({number}) {text}")),
+        }
+    }
+}
+
+impl Script {
+    pub fn load(path: &Path, variables: &Variables) -> Result<Self> {
+        Self::parse(&Source::read(path)?, variables)
+    }
+
+    pub fn parse(source: &Arc<Source>, variables: &Variables) -> Result<Self> {
+        match classic::is_classic(source) {
+            true => classic::parse(source),
+            false => reader::parse(source, variables),
+        }
+    }
+
+    /// Whether it has nothing but comments.
+    pub fn is_empty(&self) -> bool {
+        !self.has_commands
+    }
+
+    /// The steps as they play: each `Repeat` unrolled on the way, each picture with its own name.
+    pub fn steps(&self) -> impl Iterator<Item = Step> + '_ {
+        let (mut next, mut rounds) = (0, Vec::<(usize, u32)>::new());
+        let mut numbering = pictures::Numbering::default();
+        std::iter::from_fn(move || {
+            loop {
+                next += 1;
+                match self.items.get(next - 1)? {
+                    Item::Repeat(count) => rounds.push((next, *count)),
+                    Item::End => {
+                        if let Some((start, left @ 2..)) = rounds.pop() {
+                            rounds.push((start, left - 1));
+                            next = start;
+                        }
+                    }
+                    Item::Step(step) => {
+                        let mut step = step.clone();
+                        if let Command::Compare { name, .. } = &mut step.command {
+                            numbering.complete(name);
+                        }
+                        return Some(step);
+                    }
+                }
+            }
+        })
+    }
+}

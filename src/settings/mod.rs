@@ -1,0 +1,169 @@
+//! The settings, which `xqa.toml`, a script's `Set` and the command line give, in rising order.
+
+mod values;
+
+pub use values::{Auto, Clock, Colors, Screen};
+pub(crate) use values::{fraction, pattern};
+
+use crate::error::{Error, Result};
+use crate::script::Mask;
+use crate::source::{Source, suggestion};
+use jiff::civil::DateTime;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use values::{command_line, name, one, path, seconds, switch, within};
+
+/// Declares each setting once: its type, its default, and how words become its value.
+macro_rules! settings {
+    (|$words:ident, $base:ident, $old:ident|
+     $($(#[$note:meta])* $key:ident: $kind:ty = $default:expr => $read:expr;)*) => {
+        #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+        pub struct Settings { $($(#[$note])* pub $key: $kind,)* }
+
+        impl Default for Settings {
+            fn default() -> Self {
+                Self { $($key: $default,)* }
+            }
+        }
+
+        impl Settings {
+            pub const KEYS: &[&str] = &[$(stringify!($key),)*];
+
+            fn assign(&mut self, key: &str, $words: &[String], $base: &Path) -> Result<(), String> {
+                let $old = &*self;
+                match key {
+                    $(stringify!($key) => self.$key = $read,)*
+                    _ => return Err(format!("no such setting{}", suggestion(key, Self::KEYS))),
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+settings! {
+    |words, base, old|
+    /// The folder of the baselines.
+    visuals: Option<PathBuf> = None => Some(path(one(words)?, base)?);
+    /// A sub-folder of the baselines.
+    platform: Option<String> = None => Some(name(one(words)?, "-_.")?);
+    screen: Screen = Screen { width: 1280, height: 1024, depth: 24 } => one(words)?.parse()?;
+    dpi: u16 = 96 => within(one(words)?, 24, 1200)?;
+    /// The window manager's command line; empty for none.
+    wm: Vec<String> = vec!["mwm".into()] => match words {
+        [only] if only == "none" => Vec::new(),
+        [line] => command_line(line)?,
+        _ => words.to_vec(),
+    };
+    /// XKB layouts: `us`, `us,ru`, `de(nodeadkeys)`.
+    keyboard: String = "us".into() => name(one(words)?, "-_,()")?;
+    clock: Clock = Clock::Virtual => one(words)?.parse()?;
+    /// When the test starts, in its time zone.
+    date: DateTime = jiff::civil::datetime(2033, 5, 17, 10, 0, 0, 0) => date(&words.join(" "))?;
+    timezone: String = "UTC".into() => timezone(one(words)?)?;
+    locale: String = "C.UTF-8".into() => name(one(words)?, "-_.@")?;
+    network: bool = false => switch(one(words)?)?;
+    gl: Auto = Auto::Auto => one(words)?.parse()?;
+    bus: Auto = Auto::Auto => one(words)?.parse()?;
+    confine: bool = false => switch(one(words)?)?;
+    colors: Colors = Colors::Own => one(words)?.parse()?;
+    /// A folder whose files go into the test's home.
+    home: Option<PathBuf> = None => Some(path(one(words)?, base)?);
+    font_path: Vec<PathBuf> = Vec::new() => each(words, &[], |word| path(word, base))?;
+    pass_env: Vec<String> = Vec::new() => each(words, &old.pass_env, |word| Ok(word.into()))?;
+    /// Real time for one play.
+    timeout: Duration = Duration::from_secs(120) => seconds(one(words)?)?;
+    /// Real time for which one step may stay busy.
+    busy_timeout: Duration = Duration::from_secs(20) => seconds(one(words)?)?;
+    /// The test's own time after which `WaitFor` and the like give up.
+    wait_limit: Duration = Duration::from_secs(10) => seconds(one(words)?)?;
+    /// How many pixels of a picture may differ.
+    pixels: u64 = 0 => within(one(words)?, 0, 1 << 28)?;
+    /// By how much a pixel's red, green or blue may be off before the pixel counts.
+    distance: u8 = 0 => within(one(words)?, 0, 255)?;
+    /// The structural similarity from which a picture passes.
+    similarity: Option<f64> = None => Some(fraction(one(words)?)?);
+    /// Masks that hold from the start of a test.
+    masks: Vec<Mask> = Vec::new() => each(words, &old.masks, mask)?;
+    /// Patterns for output that differs from run to run.
+    volatile: Vec<String> = Vec::new() =>
+        each(words, &old.volatile, |word| pattern(word).map(|_| word.into()))?;
+    retries: u32 = 0 => within(one(words)?, 0, 100)?;
+    setup: Vec<Vec<String>> = Vec::new() => each(words, &[], command_line)?;
+    assess: Vec<Vec<String>> = Vec::new() => each(words, &[], command_line)?;
+    cleanup: Vec<Vec<String>> = Vec::new() => each(words, &[], command_line)?;
+    history: bool = true => switch(one(words)?)?;
+    /// How many runs the history keeps.
+    history_runs: u32 = 1000 => within(one(words)?, 1, u32::MAX)?;
+    history_megabytes: u32 = 500 => within(one(words)?, 1, u32::MAX)?;
+}
+
+/// A list: `kept`, and then a value for each word.
+fn each<T: Clone>(
+    words: &[String],
+    kept: &[T],
+    read: impl Fn(&str) -> Result<T, String>,
+) -> Result<Vec<T>, String> {
+    kept.iter().cloned().map(Ok).chain(words.iter().map(|word| read(word))).collect()
+}
+
+fn date(text: &str) -> Result<DateTime, String> {
+    let date = text.parse().ok().filter(|date: &DateTime| (1971..2200).contains(&date.year()));
+    date.ok_or_else(|| "expected a date from 1971 to 2199, such as 2033-05-17 10:00:00".into())
+}
+
+fn timezone(name: &str) -> Result<String, String> {
+    let zone = jiff::tz::TimeZone::get(name).map_err(|cause| cause.to_string())?;
+    Ok(zone.iana_name().unwrap_or(name).to_owned())
+}
+
+fn mask(text: &str) -> Result<Mask, String> {
+    let numbers: Result<Vec<i32>, _> = text.split_whitespace().map(str::parse).collect();
+    match numbers.as_deref() {
+        Ok(&[x, y, width, height]) => {
+            Ok(Mask::Rect(crate::geometry::Rect::new(x, y, width, height)))
+        }
+        _ => text.parse().map(Mask::Widget),
+    }
+}
+
+fn toml_words(value: &toml::Value) -> Vec<String> {
+    match value {
+        toml::Value::Array(items) => items.iter().flat_map(toml_words).collect(),
+        toml::Value::String(text) => vec![text.clone()],
+        other => vec![other.to_string()],
+    }
+}
+
+impl Settings {
+    /// Changes one setting. A relative path among `words` starts at `base`.
+    pub fn set(&mut self, key: &str, words: &[String], base: &Path) -> Result<(), String> {
+        self.assign(&key.replace('-', "_"), words, base).map_err(|why| format!("`{key}`: {why}"))
+    }
+
+    /// Applies a `key=value` of the command line.
+    pub fn set_argument(&mut self, argument: &str) -> Result<()> {
+        let pair = argument.split_once('=').ok_or_else(|| format!("`{argument}` is not key=value"));
+        pair.and_then(|(key, value)| self.set(key, &[value.into()], Path::new(".")))
+            .map_err(|why| Error::Input(format!("--set {why}")))
+    }
+
+    /// The defaults, changed by an `xqa.toml`.
+    pub fn load(path: &Path) -> Result<Self> {
+        let source = Source::read(path)?;
+        let table: BTreeMap<toml::Spanned<String>, toml::Spanned<toml::Value>> =
+            toml::from_str(&source.text)
+                .map_err(|cause| source.at(cause.span().unwrap_or(0..0)).error(cause.message()))?;
+        let (mut settings, base) = (Self::default(), path.parent().unwrap_or(path));
+        for (key, value) in table {
+            source.at(value.span()).require_utf8()?;
+            let words = toml_words(value.get_ref());
+            settings
+                .set(key.get_ref(), &words, base)
+                .map_err(|why| source.at(key.span()).error(why))?;
+        }
+        Ok(settings)
+    }
+}
