@@ -85,12 +85,6 @@ fn gather(paths: &[PathBuf]) -> Result<BTreeMap<PathBuf, Wanted>> {
     Ok(folders)
 }
 
-/// Whether a script that cannot be parsed was meant as a test.
-fn seems_a_test(source: &Source) -> bool {
-    let starts = |line: &str| matches!(line.split_whitespace().next(), Some("Launch" | "Include"));
-    source.text.lines().any(starts)
-}
-
 impl Finder {
     fn folder(&mut self, root: &Root, folder: &Path, mut wanted: Wanted) -> Result<()> {
         wanted.files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
@@ -148,11 +142,7 @@ impl Finder {
     }
 
     fn script(&mut self, root: &Root, path: &Path, named: bool) {
-        let test = Source::read(path).and_then(|source| {
-            let script = match Script::parse(&source, &Variables::default()) {
-                Err(_) if !named && !seems_a_test(&source) => return Ok(None),
-                script => script?,
-            };
+        let test = Script::load(path, &Variables::default()).and_then(|script| {
             self.used.extend(script.includes.iter().cloned());
             script.launches.then(|| root.script_test(path, &script)).transpose()
         });

@@ -1,6 +1,7 @@
 //! Pictures, their comparison, and the files that keep them.
 
 mod environment;
+pub mod osf;
 mod picture;
 
 pub use environment::Environment;
