@@ -10,6 +10,14 @@ pub mod error;
 
 pub mod geometry;
 
+pub mod judge;
+
+pub mod report;
+
+pub mod results;
+
+pub mod review;
+
 pub mod script;
 
 pub mod settings;

@@ -1,8 +1,27 @@
 //! Pictures, their comparison, and the files that keep them.
 
+mod album;
+pub mod align;
+mod baseline;
+mod colour;
+mod compare;
 mod environment;
+mod explain;
 pub mod osf;
 mod picture;
+mod png;
+mod png_diff;
+mod vis;
 
+pub use album::Album;
+pub use baseline::{Baseline, Snapshot, Writer};
+pub use colour::parse_colour;
+pub use compare::{Difference, Rules, Tolerance};
 pub use environment::Environment;
+pub use explain::{Change, ChangeKind, View, explain, signature};
 pub use picture::{MAX_PIXELS, Picture, PixelHash, row_hash};
+pub use png::{PngRows, channels, runs};
+pub use png_diff::diff_pngs;
+pub use vis::{
+    Checkpoint, Digest, Manifest, Shot, TIMING_VERSION, VIS_VERSION, Vis, parse_versioned,
+};

@@ -1,0 +1,216 @@
+//! The verdict on a play that has ended.
+
+use super::output::{compared, difference, storable, without_header};
+use super::pending::{PENDING_OUTPUT_FILE, PENDING_VERSION, Row, discard};
+use super::{Choice, Ending, Judge, Mode, OUTPUT_FILE, Pending, Seen, Taking, baseline_problem};
+use crate::error::Result;
+use crate::results::{Problem, Verdict};
+use crate::review::Answer;
+use crate::visual::{Checkpoint, Environment, TIMING_VERSION};
+use std::io::ErrorKind;
+
+impl Judge {
+    /// `environment` is called only for a recording or a failure.
+    pub fn finish(
+        mut self,
+        ending: Ending,
+        environment: impl FnOnce() -> Environment,
+    ) -> Result<Verdict> {
+        let mut verdict = Verdict::default();
+        match self.setup.mode {
+            Mode::Record if ending.complete => self.finish_first_play(ending, environment())?,
+            Mode::Record => {}
+            Mode::Confirm => self.finish_second_play(ending)?,
+            _ => self.finish_comparison(ending, environment, &mut verdict)?,
+        }
+        self.album.add(OUTPUT_FILE, ending.output)?;
+        if !ending.complete || !self.problems.is_empty() {
+            verdict.filmstrip = self.film.write(&self.album)?;
+        } else if !matches!(self.setup.mode, Mode::Record | Mode::Confirm) {
+            discard(&self.setup.folder)?;
+        }
+        Ok(Verdict { problems: self.problems, ..verdict })
+    }
+
+    fn pending(&self, rows: Vec<Row>, environment: Environment) -> Pending {
+        Pending {
+            version: PENDING_VERSION,
+            timing: TIMING_VERSION,
+            vis: self.setup.baseline.vis.clone(),
+            fingerprint: self.snapshot.fingerprint(),
+            environment,
+            rows,
+            vis_missing: self.vis_fault.is_some(),
+            output_differs: false,
+            pids: Vec::new(),
+        }
+    }
+
+    /// Whether a checkpoint of this play passes against a recorded one.
+    fn passes(&mut self, seen: &Seen, recorded: usize) -> bool {
+        let shot = &seen.checkpoint.pictures[0];
+        seen.passes == Some(recorded)
+            || self.recorded.checkpoints[recorded].shot(shot.hash).is_some()
+            || !seen.rules.is_exact()
+                && (self.album.picture(shot)).is_ok_and(|new| self.allows(recorded, &new, &seen.rules))
+    }
+
+    fn finish_first_play(&mut self, ending: Ending, environment: Environment) -> Result<()> {
+        let seen = std::mem::take(&mut self.seen);
+        let mut rows = Vec::new();
+        for (old, new) in self.recorded.pair(&seen) {
+            let Some(index) = new else { continue };
+            let mut checkpoint = seen[index].checkpoint.clone();
+            if let Some(old) = old.filter(|&old| self.passes(&seen[index], old)) {
+                // Other right answers stay, and so does a picture that differs only under masks.
+                let shot = checkpoint.pictures[0];
+                let kept = self.recorded.checkpoints[old].pictures.iter();
+                checkpoint.pictures = kept.map(|&it| if it.hash == shot.hash { shot } else { it }).collect();
+            }
+            let label = checkpoint.label(index);
+            rows.push(Row { label, old: None, new: Some(checkpoint), differs: true });
+        }
+        Pending { pids: ending.pids.into(), ..self.pending(rows, environment) }.save(&self.setup.folder)
+    }
+
+    fn finish_second_play(&mut self, ending: Ending) -> Result<()> {
+        let Some(mut first) = self.first_play.take() else { return Ok(()) };
+        let trees: Vec<_> = self.seen.iter().map(|seen| seen.checkpoint.pictures[0]).collect();
+        self.judge_pictures(ending.complete)?;
+        if !ending.complete {
+            return Ok(());
+        }
+        for (checkpoint, again) in first.rows.iter_mut().flat_map(|row| &mut row.new).zip(trees) {
+            // What the widgets say may vary where it does not show.
+            for shot in checkpoint.pictures.iter_mut().filter(|shot| shot.hash == again.hash) {
+                shot.tree.take_if(|tree| Some(*tree) != again.tree);
+            }
+        }
+        let earlier = storable(&fs_err::read(self.setup.folder.join(OUTPUT_FILE))?);
+        let later = storable(ending.output);
+        let stored = self.patterns.steady(&earlier, &first.pids, &later);
+        let later = self.patterns.steady(&later, ending.pids, &earlier);
+        let what = "differs between the two plays, so nothing was recorded";
+        self.problems.extend(difference(&compared(&stored), &compared(&later), what));
+        if self.problems.is_empty() {
+            // Only now is there a whole recording for `store_recording` to find.
+            first.save(&self.setup.folder)?;
+            self.album.add(PENDING_OUTPUT_FILE, &stored)?;
+        }
+        Ok(())
+    }
+
+    fn finish_comparison(
+        &mut self,
+        ending: Ending,
+        environment: impl FnOnce() -> Environment,
+        verdict: &mut Verdict,
+    ) -> Result<()> {
+        let faults = self.vis_fault.iter().map(|fault| baseline_problem(&self.setup.baseline.vis, fault));
+        self.problems.extend(faults);
+        let (rows, mut choice) = self.judge_pictures(ending.complete)?;
+        let mut output_differs = false;
+        if ending.complete {
+            self.problems.extend(self.unused_osf_images());
+            if let Some(problem) = self.judge_output(ending) {
+                output_differs = true;
+                choice.output = self.settle(problem, None)? == Answer::Update;
+            }
+        }
+        let updates = choice.output || !choice.pictures.is_empty();
+        if self.problems.is_empty() && !updates {
+            return Ok(());
+        }
+
+        let now = environment();
+        if let Some(vis) = &mut self.album.vis {
+            verdict.environment = vis.environment().map(|old| old.changes(&now)).unwrap_or_default();
+            if vis.manifest.timing != TIMING_VERSION {
+                let (old, new) = (vis.manifest.timing, TIMING_VERSION);
+                verdict.environment.push(format!("xqa's timing was version {old} and is now {new}"));
+            }
+        }
+        let is_newer = self.vis_fault.as_ref().is_some_and(|it| it.kind() == ErrorKind::Unsupported);
+        if !ending.complete || self.osf_images.is_some() || is_newer {
+            if updates {
+                verdict.notes.push("the baseline was not updated: the test did not end well".into());
+            }
+            return Ok(());
+        }
+        let mut pending = Pending { output_differs, ..self.pending(rows, now) };
+        if output_differs {
+            let recorded = self.snapshot.prt.as_deref().unwrap_or_default();
+            let stored = self.patterns.steady(&storable(ending.output), ending.pids, recorded);
+            self.album.add(PENDING_OUTPUT_FILE, &stored)?;
+        }
+        pending.save(&self.setup.folder)?;
+        if updates {
+            pending.accept(&self.setup.folder, &self.setup.baseline, &choice)?;
+            verdict.notes.push("the baseline was updated".into());
+        }
+        verdict.acceptable = !self.problems.is_empty() && !pending.is_settled();
+        Ok(())
+    }
+
+    /// Adds a problem, unless a person accepts it. `answer` is what they have said already.
+    fn settle(&mut self, problem: Problem, answer: Option<Answer>) -> Result<Answer> {
+        let asks = self.setup.mode == Mode::Ask && problem.signature.is_some() && self.vis_fault.is_none();
+        let answer = match answer {
+            Some(answer) => answer,
+            None if asks => self.ask(&problem, self.osf_images.is_none())?,
+            None => Answer::Reject,
+        };
+        if !answer.accepts() {
+            self.problems.push(problem);
+        }
+        Ok(answer)
+    }
+
+    /// Gives every checkpoint's row, and those that a person wants in the baseline.
+    fn judge_pictures(&mut self, complete: bool) -> Result<(Vec<Row>, Choice)> {
+        let seen = std::mem::take(&mut self.seen);
+        let (mut rows, mut choice) = (Vec::new(), Choice::default());
+        for (recorded, current) in self.recorded.pair(&seen) {
+            let mut old = recorded.map(|index| self.recorded.checkpoints[index].clone());
+            let label = match (current, recorded.zip(old.as_ref())) {
+                (Some(index), _) => seen[index].checkpoint.label(index),
+                // A play that stopped early says nothing of the checkpoints it did not reach.
+                (None, Some((index, old))) if complete => {
+                    old.name.clone().unwrap_or_else(|| format!("old-{}", index + 1))
+                }
+                _ => continue,
+            };
+            let current = current.map(|index| &seen[index]);
+            let differs = !current.zip(recorded).is_some_and(|(seen, old)| self.passes(seen, old));
+            if differs {
+                let problem = self.checkpoint_problem(label.clone(), recorded, current)?;
+                if self.settle(problem, current.and_then(|seen| seen.answer))? == Answer::Update {
+                    choice.pictures.insert(label.clone(), Taking::Replace);
+                }
+            }
+            let new = current.map(|seen| seen.checkpoint.clone());
+            if let (false, Some(old), Some(new)) = (differs, &mut old, &new) {
+                *old = Checkpoint { pictures: std::mem::take(&mut old.pictures), ..new.clone() };
+            }
+            rows.push(Row { label, old, new, differs });
+        }
+        Ok((rows, choice))
+    }
+
+    fn judge_output(&self, ending: Ending) -> Option<Problem> {
+        let current = compared(ending.output);
+        let recorded = match &self.snapshot.prt {
+            Ok(recorded) if self.setup.classic => compared(without_header(recorded, &current)),
+            Ok(recorded) => compared(recorded),
+            Err(fault) if fault.kind() == ErrorKind::NotFound && self.setup.mode == Mode::NoPictures => {
+                return None;
+            }
+            Err(fault) => return Some(baseline_problem(&self.setup.baseline.prt, fault)),
+        };
+        if recorded == current {
+            return None;
+        }
+        let current = self.patterns.steady(&current, ending.pids, &recorded);
+        difference(&self.patterns.steady_recorded(&recorded, &current), &current, "changed")
+    }
+}

@@ -1,0 +1,212 @@
+//! Judges one play of a test: its pictures at each checkpoint, and its output at the end.
+//!
+//! A judge changes no baseline unless a person tells it to. It leaves what it saw in the test's
+//! results folder, from where [`store_recording`] and `xqa accept` take it.
+
+mod ask;
+mod checkpoint;
+mod film;
+mod finish;
+mod lines;
+mod matching;
+mod osf;
+mod output;
+mod pending;
+mod problems;
+
+pub use crate::results::{Place, Verdict};
+pub use crate::visual::{Baseline, Tolerance};
+pub use osf::OsfVerdict;
+pub use pending::{Choice, OUTPUT_FILE, Pending, Taking, store_recording};
+
+use crate::error::Result;
+use crate::geometry::Rect;
+use crate::results::{Problem, ProblemKind};
+use crate::visual::{Album, Checkpoint, Digest, Picture, PixelHash, Rules, Snapshot, Vis};
+use crate::widgets::Widget;
+use serde::{Deserialize, Serialize};
+use std::io;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mode {
+    /// The first play of `-r`.
+    Record,
+    /// The second play of `-r`, which is compared with the first.
+    Confirm,
+    #[default]
+    Compare,
+    /// `-c`: opens no `.vis`, and compares the `.prt` only if there is one.
+    NoPictures,
+    /// `-m`: compares, and asks a person about each difference.
+    Ask,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Setup {
+    pub mode: Mode,
+    pub baseline: Baseline,
+    /// The test's results folder. Both plays of a recording use the same one.
+    pub folder: PathBuf,
+    /// The test's or its program's name, for the dialog and the files of `-W`.
+    pub program: String,
+    /// Whether the `.prt` may start with the `#` header of QATS's recordings.
+    pub classic: bool,
+    /// `-a`
+    pub every_pixel: bool,
+    /// `-W`
+    pub dump_failures: bool,
+    /// `-C`; red if it is empty.
+    pub colour: String,
+    /// Regular expressions for volatile output, each with its replacement.
+    pub patterns: Vec<(String, String)>,
+}
+
+/// What a checkpoint looks at. The judge asks only for what it needs: for a pass, the hash.
+pub trait Scene {
+    /// The picture's place on the root window.
+    fn rect(&self) -> Rect;
+    fn hash(&mut self) -> Result<PixelHash>;
+    fn picture(&mut self) -> Result<Picture>;
+    /// The widget that is pictured and all inside it, placed on the root window.
+    fn widgets(&mut self) -> Result<Widget>;
+}
+
+/// A `CompareVisual` or `CompareScreen`.
+#[derive(Debug, Clone, Copy)]
+pub struct Check<'a> {
+    pub name: Option<&'a str>,
+    pub selector: &'a str,
+    /// The name for QATS's lines.
+    pub widget: &'a str,
+    pub place: &'a Place,
+    /// On the root window.
+    pub masks: &'a [Rect],
+    pub tolerance: Tolerance,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Ending<'a> {
+    pub output: &'a [u8],
+    /// The process ids that the output may hold.
+    pub pids: &'a [i32],
+    /// Whether the script played to its end, with no failure but the judge's own.
+    pub complete: bool,
+}
+
+/// A checkpoint of this play.
+struct Seen {
+    /// It has exactly one picture.
+    checkpoint: Checkpoint,
+    place: Place,
+    rules: Rules,
+    /// The recorded checkpoint that it has been found to pass against.
+    passes: Option<usize>,
+    answer: Option<crate::review::Answer>,
+}
+
+pub struct Judge {
+    setup: Setup,
+    snapshot: Snapshot,
+    album: Album,
+    /// What this play is compared with.
+    recorded: matching::Recorded,
+    /// The first play, when this is the second.
+    first_play: Option<Pending>,
+    /// Why the `.vis` cannot be used.
+    vis_fault: Option<io::Error>,
+    /// How many images there are, when the `.vis` is OSF's.
+    osf_images: Option<usize>,
+    patterns: output::Patterns,
+    seen: Vec<Seen>,
+    checkpoints: usize,
+    problems: Vec<Problem>,
+    lines: lines::Lines,
+    film: film::Film,
+    route: Digest,
+    last_step: Digest,
+    step_was_checkpoint: bool,
+}
+
+impl Judge {
+    pub fn new(setup: Setup) -> Result<Self> {
+        fs_err::create_dir_all(&setup.folder)?;
+        let snapshot = setup.baseline.read();
+        let (mut vis, vis_fault) = match setup.mode {
+            Mode::NoPictures => (None, None),
+            _ if snapshot.is_osf() => {
+                (None, Some(io::Error::other("it is in OSF's format, which is for classic tests")))
+            }
+            _ => match snapshot.try_clone_vis().and_then(Vis::open) {
+                Ok(vis) => (Some(vis), None),
+                Err(fault) => (None, Some(fault)),
+            },
+        };
+        let recording = matches!(setup.mode, Mode::Record | Mode::Confirm);
+        if recording {
+            // A recording reuses the old file's pictures, but must mend a damaged one.
+            vis.take_if(|vis| !vis.is_whole());
+        }
+        let first_play = (setup.mode == Mode::Confirm).then(|| Pending::load(&setup.folder));
+        let first_play = first_play.transpose()?;
+        let checkpoints = match (&first_play, &vis) {
+            (Some(first), _) => first.rows.iter().filter_map(|row| row.new.clone()).collect(),
+            (None, Some(vis)) => vis.manifest.checkpoints.clone(),
+            (None, None) => Vec::new(),
+        };
+        Ok(Self {
+            snapshot,
+            album: Album { folder: Some(setup.folder.clone()), vis },
+            recorded: matching::Recorded::new(checkpoints),
+            first_play,
+            vis_fault: vis_fault.filter(|_| !recording),
+            osf_images: None,
+            patterns: output::Patterns::new(&setup.patterns)?,
+            seen: Vec::new(),
+            checkpoints: 0,
+            problems: Vec::new(),
+            lines: lines::Lines::default(),
+            film: film::Film::default(),
+            route: Digest::default(),
+            last_step: Digest::default(),
+            step_was_checkpoint: false,
+            setup,
+        })
+    }
+
+    /// Follows every command, with the rows of the screen that changed since the last call.
+    pub fn step<'a>(
+        &mut self,
+        place: &Place,
+        screen: (u32, u32),
+        changed_rows: impl IntoIterator<Item = (u32, &'a [u32])>,
+    ) {
+        if !std::mem::take(&mut self.step_was_checkpoint) {
+            let words = place.text.split_whitespace().take_while(|word| !word.starts_with('#'));
+            self.last_step = words.fold(Digest::default(), |so_far, word| so_far.then(word.as_bytes()));
+            self.route = self.route.then(&self.last_step.0.to_le_bytes());
+        }
+        self.film.add(place, screen, changed_rows);
+    }
+}
+
+/// Names a baseline file that cannot be used, and the remedy.
+fn baseline_problem(path: &Path, fault: &io::Error) -> Problem {
+    let here = std::env::current_dir().unwrap_or_default();
+    let path = path.strip_prefix(here).unwrap_or(path).display();
+    let message = match fault.kind() {
+        io::ErrorKind::NotFound => format!(
+            "the baseline {path} is missing; record it with `xqa -r`, or take this run's with \
+             `xqa accept`"
+        ),
+        io::ErrorKind::Unsupported => format!(
+            "the baseline {path} is from a newer xqa: {fault}; upgrade xqa, or record it again \
+             with `xqa -r`"
+        ),
+        _ => format!(
+            "the baseline {path} cannot be read: {fault}; restore it, or record it again with \
+             `xqa -r`"
+        ),
+    };
+    Problem::new(ProblemKind::Baseline, message)
+}

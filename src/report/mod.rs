@@ -1,0 +1,130 @@
+//! Reports of a run: the terminal as it goes, then `results.json`, `junit.xml` and `index.html`.
+
+mod describe;
+mod github;
+mod html;
+mod junit;
+mod terminal;
+
+pub use describe::{describe_problem, plural, printable};
+
+use crate::error::Result;
+use crate::results::{
+    DEFAULT_FOLDER, RESULTS_VERSION, ResultsFolder, Run, RunFolder, TestResult, replace_file,
+};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+#[derive(Debug, Clone)]
+pub struct Options {
+    pub folder: PathBuf,
+    /// The suite's root, whose git commit is noted.
+    pub root: PathBuf,
+    /// How many tests will be played.
+    pub total: usize,
+    pub shard: Option<(u32, u32)>,
+    /// Prints every problem of a test, not the first few.
+    pub verbose: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { folder: DEFAULT_FOLDER.into(), root: ".".into(), total: 0, shard: None, verbose: false }
+    }
+}
+
+pub struct Reporter {
+    folder: ResultsFolder,
+    run_folder: RunFolder,
+    run: Run,
+    began: Instant,
+    /// One line of JSON for each result, so that memory does not grow with the suite.
+    spool: BufWriter<File>,
+    terminal: terminal::Terminal,
+}
+
+impl Reporter {
+    pub fn start(options: Options) -> Result<Self> {
+        let (began, started) = (Instant::now(), jiff::Timestamp::now());
+        let folder = ResultsFolder(options.folder.clone());
+        let run_folder = folder.begin_run(started)?;
+        let run = Run {
+            id: run_folder.id.clone(),
+            started,
+            host: rustix::system::uname().nodename().to_string_lossy().into_owned(),
+            commit: git_commit(&options.root),
+            shard: options.shard,
+            total: options.total,
+            ..Run::default()
+        };
+        let spool = BufWriter::new(tempfile::tempfile_in(&run_folder.path)?);
+        Ok(Self { folder, run_folder, run, began, spool, terminal: terminal::Terminal::new(options) })
+    }
+
+    /// Where a test's judge keeps its files: an absolute path, which need not exist yet.
+    pub fn test_folder(&self, test: &str) -> PathBuf {
+        self.run_folder.path.join(crate::results::safe_name(test))
+    }
+
+    pub fn started(&mut self, test: &str) {
+        self.terminal.started(test);
+    }
+
+    /// Prints without disturbing the progress display.
+    pub fn print(&self, text: &str) {
+        self.terminal.print(text);
+    }
+
+    pub fn finished(&mut self, mut result: TestResult) -> Result<()> {
+        result.folder = self.run_folder.test_folder(&result.name);
+        let mut noted = std::collections::HashSet::new();
+        result.notes.retain(|note| noted.insert(note.clone()));
+        self.run.counts.add(result.status);
+        self.terminal.finished(&result);
+        let mut line = serde_json::to_vec(&result).map_err(io::Error::from)?;
+        line.push(b'\n');
+        Ok(self.spool.write_all(&line)?)
+    }
+
+    /// Prints the summary, writes the reports, and gives the run's exit status.
+    pub fn finish(mut self, interrupted: bool) -> Result<u8> {
+        self.run.interrupted = interrupted;
+        self.run.seconds = self.began.elapsed().as_secs_f64();
+        self.terminal.summarise(&self.run);
+        let spool = Spool(self.spool.into_inner().map_err(io::Error::from)?);
+        let (run, folder, scratch) = (&self.run, &self.folder.0, &self.run_folder.path);
+        replace_file(&folder.join("results.json"), scratch, |out| spool.write_json(run, out))?;
+        replace_file(&folder.join("junit.xml"), scratch, |out| junit::write(run, &spool, out))?;
+        replace_file(&folder.join("index.html"), scratch, |out| html::write(run, &spool, out))?;
+        Ok(run.counts.worst().exit_status().max(interrupted.into()))
+    }
+}
+
+struct Spool(File);
+
+impl Spool {
+    fn lines(&self) -> io::Result<impl Iterator<Item = io::Result<String>>> {
+        (&self.0).rewind()?;
+        Ok(BufReader::new(&self.0).lines())
+    }
+
+    /// Writes a [`crate::results::Results`], one test a line.
+    fn write_json(&self, run: &Run, out: &mut dyn Write) -> io::Result<()> {
+        let run = serde_json::to_string(run)?;
+        write!(out, "{{\"version\":{RESULTS_VERSION},\"run\":{run},\"tests\":[")?;
+        for (index, line) in self.lines()?.enumerate() {
+            write!(out, "{}\n{}", if index == 0 { "" } else { "," }, line?)?;
+        }
+        out.write_all(b"\n]}\n")
+    }
+}
+
+fn git_commit(root: &Path) -> Option<String> {
+    let root = std::path::absolute(root.join(".")).ok()?;
+    root.ancestors().find(|folder| folder.join(".git").exists())?;
+    let mut git = std::process::Command::new("git");
+    let answer = git.args(["rev-parse", "--verify", "HEAD"]).current_dir(root).output().ok()?;
+    answer.status.success().then(|| String::from_utf8_lossy(&answer.stdout).trim().into())
+}

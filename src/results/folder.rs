@@ -1,0 +1,133 @@
+//! The results folder. It names no path outside itself, so it can be moved, and one that comes
+//! from someone else is not trusted to keep to that.
+
+use super::{RESULTS_VERSION, Results};
+use crate::error::{Blame, Error, Result};
+use crate::visual::{Digest, parse_versioned};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+pub const DEFAULT_FOLDER: &str = "xqa-results";
+
+/// Marks a folder as xqa's to clean. It is no dot file, since CI artefacts drop those.
+const MARKER: &str = "CACHEDIR.TAG";
+const MARKER_TEXT: &str =
+    "Signature: 8a477f597d28d172789f06886806bc55\n# xqa keeps results here and cleans it.\n";
+const RUNS: &str = "runs";
+const REPORTS: [&str; 3] = ["results.json", "junit.xml", "index.html"];
+
+/// A file name for any text. Different texts get different names.
+pub fn safe_name(text: &str) -> String {
+    let safe = |letter: char| letter.is_alphanumeric() || "-_.".contains(letter);
+    let name: String = text.chars().take(50).map(|c| if safe(c) { c } else { '_' }).collect();
+    let name = name.trim_start_matches(['.', '-']);
+    if name == text && !name.is_empty() {
+        return name.into();
+    }
+    format!("{name}~{:012x}", Digest::of(text.as_bytes()).0 >> 16)
+}
+
+/// Writes a file whole or not at all, and never through a link. The draft is made in `scratch`.
+pub fn replace_file(
+    path: &Path,
+    scratch: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let replace = || {
+        let readable = std::fs::Permissions::from_mode(0o666);
+        let mut out = BufWriter::new(tempfile::Builder::new().permissions(readable).tempfile_in(scratch)?);
+        write(&mut out)?;
+        out.into_inner()?.persist(path)?;
+        io::Result::Ok(())
+    };
+    replace().blame(Error::Machine, format_args!("cannot write {}", path.display()))
+}
+
+pub struct ResultsFolder(pub PathBuf);
+
+/// One run's own part of the results folder, which no other run cleans while this lives.
+pub struct RunFolder {
+    pub id: String,
+    pub path: PathBuf,
+    _lock: File,
+}
+
+impl RunFolder {
+    /// A test's folder, relative to the results folder.
+    pub fn test_folder(&self, test: &str) -> String {
+        format!("{RUNS}/{}/{}", self.id, safe_name(test))
+    }
+}
+
+impl ResultsFolder {
+    /// Clears away the runs that have ended, and makes room for a new one.
+    pub fn begin_run(&self, started: jiff::Timestamp) -> Result<RunFolder> {
+        fs_err::create_dir_all(&self.0)?;
+        let turn = fs_err::File::open(&self.0)?;
+        turn.file().lock()?;
+        self.claim()?;
+        for report in REPORTS.map(|name| self.0.join(name)) {
+            if report.symlink_metadata().is_ok() {
+                fs_err::remove_file(report)?;
+            }
+        }
+        let runs = self.0.join(RUNS);
+        if runs.is_symlink() {
+            fs_err::remove_file(&runs)?;
+        }
+        fs_err::create_dir_all(&runs)?;
+        for entry in fs_err::read_dir(&runs)? {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() && File::open(entry.path())?.try_lock().is_ok() {
+                fs_err::remove_dir_all(entry.path())?;
+            }
+        }
+        let unique = Digest::of(&started.as_nanosecond().to_le_bytes())
+            .then(&std::process::id().to_le_bytes());
+        let id = format!("{}-{:06x}", started.strftime("%Y%m%d-%H%M%S"), unique.0 >> 40);
+        let path = std::path::absolute(runs.join(&id))?;
+        fs_err::create_dir(&path)?;
+        let lock = File::open(&path)?;
+        lock.lock()?;
+        Ok(RunFolder { id, path, _lock: lock })
+    }
+
+    /// Marks the folder as xqa's, unless cleaning it would remove someone else's files.
+    fn claim(&self) -> Result<()> {
+        let exists = |name: &str| self.0.join(name).symlink_metadata().is_ok();
+        let marker = self.0.join(MARKER);
+        if std::fs::read(&marker).is_ok_and(|text| text == MARKER_TEXT.as_bytes()) {
+            return Ok(());
+        }
+        if let Some(name) = REPORTS.into_iter().chain([RUNS, MARKER]).find(|name| exists(name)) {
+            return Err(Error::Input(format!(
+                "{} is not a results folder of xqa's, and a run would replace its {name}; \
+                 choose another folder",
+                self.0.display()
+            )));
+        }
+        if fs_err::read_dir(&self.0)?.next().is_none() {
+            fs_err::write(self.0.join(".gitignore"), "*\n")?;
+        }
+        replace_file(&marker, &self.0, |out| out.write_all(MARKER_TEXT.as_bytes()))
+    }
+
+    pub fn load(&self) -> Result<Results> {
+        let path = self.0.join(REPORTS[0]);
+        let json = fs_err::read(&path).blame(Error::Input, "there are no results of a run")?;
+        parse_versioned(&json, RESULTS_VERSION).blame(Error::Input, path.display())
+    }
+
+    /// Finds a file or folder that the results name, and refuses one that lies outside.
+    pub fn resolve(&self, relative: &str) -> Result<PathBuf> {
+        let find = |path: &Path| fs_err::canonicalize(path).blame(Error::Input, "results are missing");
+        let (root, path) = (find(&self.0)?, find(&self.0.join(relative))?);
+        if !path.starts_with(root) {
+            let folder = self.0.display();
+            return Err(Error::Input(format!("{relative} lies outside the results folder {folder}")));
+        }
+        Ok(path)
+    }
+}

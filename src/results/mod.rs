@@ -1,0 +1,10 @@
+//! What a run found, and the folder that keeps it.
+
+mod folder;
+mod model;
+
+pub use folder::{DEFAULT_FOLDER, ResultsFolder, RunFolder, replace_file, safe_name};
+pub use model::{
+    Counts, PictureChange, Place, Problem, ProblemKind, RESULTS_VERSION, Results, Run, Status,
+    TestResult, Verdict,
+};

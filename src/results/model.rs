@@ -1,0 +1,240 @@
+//! The model behind `results.json` and every report. See docs/formats.md.
+
+use crate::error::Error;
+use crate::geometry::Rect;
+use crate::visual::{Change, Digest, Shot};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
+
+pub const RESULTS_VERSION: u32 = 1;
+
+/// From the best to the worst.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    #[default]
+    Passed,
+    Recorded,
+    Skipped,
+    /// It failed, then passed on a retry.
+    Flaky,
+    Failed,
+    SetupFailed,
+    BadInput,
+    CouldNotWork,
+}
+
+impl Status {
+    pub fn is_ok(self) -> bool {
+        self.exit_status() == 0
+    }
+
+    pub fn exit_status(self) -> u8 {
+        match self {
+            Self::Passed | Self::Recorded | Self::Skipped | Self::Flaky => 0,
+            Self::Failed | Self::SetupFailed => 1,
+            Self::BadInput => 2,
+            Self::CouldNotWork => 3,
+        }
+    }
+
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Recorded => "recorded",
+            Self::Skipped => "skipped",
+            Self::Flaky => "flaky",
+            Self::Failed => "failed",
+            Self::SetupFailed => "failed in set-up",
+            Self::BadInput => "had bad input",
+            Self::CouldNotWork => "could not run",
+        }
+    }
+}
+
+/// A line of a script.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// As it is written, with no variable expanded.
+    pub text: String,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}:{}: {}", self.file, self.line, self.text.trim())
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ProblemKind {
+    /// An unmet expectation, a crash, a time-out, bad input.
+    #[default]
+    Error,
+    /// A baseline file is missing or cannot be used.
+    Baseline,
+    Picture,
+    Added,
+    Removed,
+    Output,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Problem {
+    pub kind: ProblemKind,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<PictureChange>,
+    /// A unified diff of the output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    /// Equal changes, in whichever tests, have the same one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signature: Option<Digest>,
+}
+
+impl Problem {
+    pub fn new(kind: ProblemKind, message: String) -> Self {
+        Self { kind, message, ..Self::default() }
+    }
+
+    pub fn changes(&self) -> &[Change] {
+        self.picture.as_ref().map_or(&[], |picture| &picture.changes)
+    }
+}
+
+/// Its files are in the test's folder.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PictureChange {
+    /// What `xqa accept --picture` calls it.
+    pub label: String,
+    pub recorded: Option<Shot>,
+    pub current: Option<Shot>,
+    /// A transparent PNG of the differing pixels.
+    pub overlay: Option<String>,
+    pub pixels: u64,
+    pub regions: Vec<Rect>,
+    pub changes: Vec<Change>,
+}
+
+/// What the judge makes of one play.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub problems: Vec<Problem>,
+    pub notes: Vec<String>,
+    pub environment: Vec<String>,
+    pub acceptable: bool,
+    pub filmstrip: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct TestResult {
+    pub name: String,
+    pub script: String,
+    pub status: Status,
+    pub seconds: f64,
+    /// Where its output and pictures are, below the results folder.
+    pub folder: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<Problem>,
+    /// What a reader should know though it fails nothing, such as that real time was used.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// How this machine differs from the one that recorded the baseline.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub environment: Vec<String>,
+    /// Whether `xqa accept` can make this play the baseline.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub acceptable: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub filmstrip: bool,
+}
+
+impl TestResult {
+    /// A test that has passed so far.
+    pub fn new(name: impl Into<String>, script: impl Into<String>) -> Self {
+        Self { name: name.into(), script: script.into(), ..Self::default() }
+    }
+
+    pub fn absorb(&mut self, verdict: Verdict) {
+        self.acceptable = verdict.acceptable && self.status.is_ok();
+        if !verdict.problems.is_empty() {
+            self.status = self.status.max(Status::Failed);
+        }
+        self.problems.extend(verdict.problems);
+        self.notes.extend(verdict.notes);
+        self.environment = verdict.environment;
+        self.filmstrip = verdict.filmstrip;
+    }
+
+    pub fn fail(&mut self, error: &Error, place: Option<Place>) {
+        self.status = self.status.max(match error {
+            Error::Failed(_) => Status::Failed,
+            Error::Input(_) => Status::BadInput,
+            Error::Machine(_) => Status::CouldNotWork,
+        });
+        self.acceptable = false;
+        // Before the differences, of which a reader may be shown only the first few.
+        let index = self.problems.iter().take_while(|had| had.kind == ProblemKind::Error).count();
+        let problem = Problem::new(ProblemKind::Error, error.to_string());
+        self.problems.insert(index, Problem { place, ..problem });
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts(pub BTreeMap<Status, usize>);
+
+impl Counts {
+    pub fn add(&mut self, status: Status) {
+        *self.0.entry(status).or_default() += 1;
+    }
+
+    pub fn of(&self, wanted: impl Fn(Status) -> bool) -> usize {
+        self.0.iter().filter(|(status, _)| wanted(**status)).map(|(_, count)| count).sum()
+    }
+
+    pub fn worst(&self) -> Status {
+        self.0.keys().next_back().copied().unwrap_or_default()
+    }
+}
+
+/// Such as `5 passed, 1 failed`.
+impl fmt::Display for Counts {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = self.0.iter().map(|(status, count)| format!("{count} {}", status.words()));
+        out.write_str(&parts.collect::<Vec<_>>().join(", "))
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Run {
+    pub id: String,
+    pub started: jiff::Timestamp,
+    pub seconds: f64,
+    pub host: String,
+    pub commit: Option<String>,
+    /// Which of how many, from 1.
+    pub shard: Option<(u32, u32)>,
+    /// How many tests were to be played.
+    pub total: usize,
+    pub counts: Counts,
+    pub interrupted: bool,
+}
+
+/// All of `results.json`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    pub version: u32,
+    pub run: Run,
+    pub tests: Vec<TestResult>,
+}
