@@ -1,8 +1,12 @@
 //! The command line: one thin file a command. Each `run` returns the exit status.
 
+mod accept;
 mod check;
 mod list;
 mod make_run;
+mod prune;
+mod review;
+mod vis;
 
 use crate::error::Result;
 use clap::{Parser, Subcommand};
@@ -24,6 +28,14 @@ enum Command {
     Check(check::Args),
     /// Expand RUN.custom into an executable RUN
     MakeRun(make_run::Args),
+    /// Judge the last run's differences in a dialog
+    Review(review::Args),
+    /// Make the last run's differences the baselines
+    Accept(accept::Args),
+    /// List the baselines that no test uses, and remove them on request
+    Prune(prune::Args),
+    /// Look into .vis files
+    Vis(vis::Args),
 }
 
 fn dispatch(cli: Cli) -> Result<u8> {
@@ -31,6 +43,10 @@ fn dispatch(cli: Cli) -> Result<u8> {
         Command::List(args) => list::run(args),
         Command::Check(args) => check::run(args),
         Command::MakeRun(args) => make_run::run(args),
+        Command::Review(args) => review::run(args),
+        Command::Accept(args) => accept::run(args),
+        Command::Prune(args) => prune::run(args),
+        Command::Vis(args) => vis::run(args),
     }
 }
 

@@ -23,6 +23,7 @@ impl Judge {
         let question = Question {
             title: self.setup.program.clone(),
             problem,
+            environment: &self.environment_changes,
             remarks: Vec::new(),
             folder: &self.setup.folder,
             buttons: &BUTTONS[..if can_update { 3 } else { 2 }],
@@ -31,8 +32,12 @@ impl Judge {
     }
 
     /// Gives the line for the output.
-    pub(super) fn ask_about_picture(&mut self, recorded: usize, seen: &mut Seen) -> Result<&'static str> {
-        let label = seen.checkpoint.label(self.seen.len());
+    pub(super) fn ask_about_picture(
+        &mut self,
+        recorded: usize,
+        seen: &mut Seen,
+    ) -> Result<&'static str> {
+        let label = seen.checkpoint.name.clone();
         let problem = self.checkpoint_problem(label, Some(recorded), Some(seen))?;
         Ok(seen.answer.insert(self.ask(&problem, true)?).line())
     }

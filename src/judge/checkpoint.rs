@@ -29,7 +29,7 @@ impl Judge {
             rules.tolerance = Tolerance::default();
         }
         let mut checkpoint = Checkpoint {
-            name: check.name.map(|name| self.lines.unique_name(name)),
+            name: check.name.into(),
             selector: check.selector.into(),
             route: self.route,
             after: self.last_step,
@@ -59,11 +59,16 @@ impl Judge {
         let passes = guess.filter(|_| passes);
         let mut seen = Seen { checkpoint, place, rules, passes, answer: None };
         let mut lines = String::new();
-        if let Some(picture) = picture.filter(|_| passes.is_none() && self.setup.mode != Mode::Record) {
+        if let Some(picture) =
+            picture.filter(|_| passes.is_none() && self.setup.mode != Mode::Record)
+        {
             self.film.keep_from_here();
             lines = self.failure_lines(check, guess, &picture, &seen.rules)?;
             drop(picture);
             if let Some(index) = guess.filter(|_| self.setup.mode == Mode::Ask) {
+                if let Some(now) = scene.environment() {
+                    self.compare_environment(&now);
+                }
                 lines += self.ask_about_picture(index, &mut seen)?;
             }
         }

@@ -1,7 +1,7 @@
 //! The verdict on a play that has ended.
 
 use super::output::{compared, difference, storable, without_header};
-use super::pending::{PENDING_OUTPUT_FILE, PENDING_VERSION, Row, discard};
+use super::pending::{PENDING_OUTPUT_FILE, PENDING_VERSION, Row, discard, origin};
 use super::{Choice, Ending, Judge, Mode, OUTPUT_FILE, Pending, Seen, Taking, baseline_problem};
 use crate::error::Result;
 use crate::results::{Problem, Verdict};
@@ -36,7 +36,8 @@ impl Judge {
         Pending {
             version: PENDING_VERSION,
             timing: TIMING_VERSION,
-            vis: self.setup.baseline.vis.clone(),
+            baseline: self.setup.baseline.clone(),
+            origin: origin(&self.setup.folder),
             fingerprint: self.snapshot.fingerprint(),
             environment,
             rows,
@@ -52,7 +53,8 @@ impl Judge {
         seen.passes == Some(recorded)
             || self.recorded.checkpoints[recorded].shot(shot.hash).is_some()
             || !seen.rules.is_exact()
-                && (self.album.picture(shot)).is_ok_and(|new| self.allows(recorded, &new, &seen.rules))
+                && (self.album.picture(shot))
+                    .is_ok_and(|new| self.allows(recorded, &new, &seen.rules))
     }
 
     fn finish_first_play(&mut self, ending: Ending, environment: Environment) -> Result<()> {
@@ -65,12 +67,14 @@ impl Judge {
                 // Other right answers stay, and so does a picture that differs only under masks.
                 let shot = checkpoint.pictures[0];
                 let kept = self.recorded.checkpoints[old].pictures.iter();
-                checkpoint.pictures = kept.map(|&it| if it.hash == shot.hash { shot } else { it }).collect();
+                checkpoint.pictures =
+                    kept.map(|&it| if it.hash == shot.hash { shot } else { it }).collect();
             }
-            let label = checkpoint.label(index);
+            let label = checkpoint.name.clone();
             rows.push(Row { label, old: None, new: Some(checkpoint), differs: true });
         }
-        Pending { pids: ending.pids.into(), ..self.pending(rows, environment) }.save(&self.setup.folder)
+        Pending { pids: ending.pids.into(), ..self.pending(rows, environment) }
+            .save(&self.setup.folder)
     }
 
     fn finish_second_play(&mut self, ending: Ending) -> Result<()> {
@@ -106,7 +110,9 @@ impl Judge {
         environment: impl FnOnce() -> Environment,
         verdict: &mut Verdict,
     ) -> Result<()> {
-        let faults = self.vis_fault.iter().map(|fault| baseline_problem(&self.setup.baseline.vis, fault));
+        let now = std::cell::LazyCell::new(environment);
+        let faults =
+            self.vis_fault.iter().map(|fault| baseline_problem(&self.setup.baseline.vis, fault));
         self.problems.extend(faults);
         let (rows, mut choice) = self.judge_pictures(ending.complete)?;
         let mut output_differs = false;
@@ -114,6 +120,7 @@ impl Judge {
             self.problems.extend(self.unused_osf_images());
             if let Some(problem) = self.judge_output(ending) {
                 output_differs = true;
+                self.compare_environment(&now);
                 choice.output = self.settle(problem, None)? == Answer::Update;
             }
         }
@@ -122,22 +129,19 @@ impl Judge {
             return Ok(());
         }
 
-        let now = environment();
-        if let Some(vis) = &mut self.album.vis {
-            verdict.environment = vis.environment().map(|old| old.changes(&now)).unwrap_or_default();
-            if vis.manifest.timing != TIMING_VERSION {
-                let (old, new) = (vis.manifest.timing, TIMING_VERSION);
-                verdict.environment.push(format!("xqa's timing was version {old} and is now {new}"));
-            }
-        }
-        let is_newer = self.vis_fault.as_ref().is_some_and(|it| it.kind() == ErrorKind::Unsupported);
+        self.compare_environment(&now);
+        verdict.environment = std::mem::take(&mut self.environment_changes);
+        let is_newer =
+            self.vis_fault.as_ref().is_some_and(|it| it.kind() == ErrorKind::Unsupported);
         if !ending.complete || self.osf_images.is_some() || is_newer {
             if updates {
-                verdict.notes.push("the baseline was not updated: the test did not end well".into());
+                verdict
+                    .notes
+                    .push("the baseline was not updated: the test did not end well".into());
             }
             return Ok(());
         }
-        let mut pending = Pending { output_differs, ..self.pending(rows, now) };
+        let mut pending = Pending { output_differs, ..self.pending(rows, now.clone()) };
         if output_differs {
             let recorded = self.snapshot.prt.as_deref().unwrap_or_default();
             let stored = self.patterns.steady(&storable(ending.output), ending.pids, recorded);
@@ -152,9 +156,21 @@ impl Judge {
         Ok(())
     }
 
+    pub(super) fn compare_environment(&mut self, now: &Environment) {
+        let Some(vis) = &mut self.album.vis else { return };
+        self.environment_changes =
+            vis.environment().map(|old| old.changes(now)).unwrap_or_default();
+        let (old, new) = (vis.manifest.timing, TIMING_VERSION);
+        if old != new {
+            self.environment_changes
+                .push(format!("xqa's timing was version {old} and is now {new}"));
+        }
+    }
+
     /// Adds a problem, unless a person accepts it. `answer` is what they have said already.
     fn settle(&mut self, problem: Problem, answer: Option<Answer>) -> Result<Answer> {
-        let asks = self.setup.mode == Mode::Ask && problem.signature.is_some() && self.vis_fault.is_none();
+        let asks =
+            self.setup.mode == Mode::Ask && problem.signature.is_some() && self.vis_fault.is_none();
         let answer = match answer {
             Some(answer) => answer,
             None if asks => self.ask(&problem, self.osf_images.is_none())?,
@@ -172,13 +188,13 @@ impl Judge {
         let (mut rows, mut choice) = (Vec::new(), Choice::default());
         for (recorded, current) in self.recorded.pair(&seen) {
             let mut old = recorded.map(|index| self.recorded.checkpoints[index].clone());
-            let label = match (current, recorded.zip(old.as_ref())) {
-                (Some(index), _) => seen[index].checkpoint.label(index),
+            let label = match (current, &old) {
+                (Some(index), _) => seen[index].checkpoint.name.clone(),
                 // A play that stopped early says nothing of the checkpoints it did not reach.
-                (None, Some((index, old))) if complete => {
-                    old.name.clone().unwrap_or_else(|| format!("old-{}", index + 1))
-                }
-                _ => continue,
+                _ if !complete => continue,
+                // Its number may have passed to the next checkpoint.
+                (None, Some(old)) if old.stem().is_some() => format!("{}-old", old.name),
+                (None, old) => old.iter().map(|old| old.name.as_str()).collect(),
             };
             let current = current.map(|index| &seen[index]);
             let differs = !current.zip(recorded).is_some_and(|(seen, old)| self.passes(seen, old));
@@ -202,7 +218,9 @@ impl Judge {
         let recorded = match &self.snapshot.prt {
             Ok(recorded) if self.setup.classic => compared(without_header(recorded, &current)),
             Ok(recorded) => compared(recorded),
-            Err(fault) if fault.kind() == ErrorKind::NotFound && self.setup.mode == Mode::NoPictures => {
+            Err(fault)
+                if fault.kind() == ErrorKind::NotFound && self.setup.mode == Mode::NoPictures =>
+            {
                 return None;
             }
             Err(fault) => return Some(baseline_problem(&self.setup.baseline.prt, fault)),

@@ -4,7 +4,6 @@ use super::{Check, Judge};
 use crate::error::Result;
 use crate::results::safe_name;
 use crate::visual::{Difference, Picture, Rules};
-use std::collections::HashMap;
 
 pub const VISERROR: &str = "     VISERROR** : CompareVisual: ";
 pub const NO_IMAGE: &str =
@@ -21,19 +20,6 @@ const MAX_PIXEL_LINES: usize = 100_000;
 pub struct Lines {
     pixel_lines: usize,
     dumps: usize,
-    names: HashMap<String, usize>,
-}
-
-impl Lines {
-    /// A name that comes up again, as in a `Repeat`, gets a number.
-    pub fn unique_name(&mut self, name: &str) -> String {
-        let uses = self.names.entry(name.into()).or_default();
-        *uses += 1;
-        match *uses {
-            1 => name.into(),
-            uses => self.unique_name(&format!("{name}#{uses}")),
-        }
-    }
 }
 
 impl Judge {
@@ -68,7 +54,8 @@ impl Judge {
                 self.lines.pixel_lines += 1;
             }
             if let more @ 1.. = difference.count.saturating_sub(room as u64) {
-                lines += &format!("{VISERROR}picture {widget}: {more} more pixels are not listed\n");
+                lines +=
+                    &format!("{VISERROR}picture {widget}: {more} more pixels are not listed\n");
             }
         }
         Ok(lines + &format!("{VISERROR}Visual image of widget {widget} incorrect!!\n"))

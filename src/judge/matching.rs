@@ -1,6 +1,6 @@
 //! Finds each checkpoint's counterpart in the recording.
 //!
-//! A name decides by itself. Unnamed checkpoints keep their order, and pair up by the steps that
+//! A script's own name decides by itself. Numbered checkpoints keep their order, and pair up by the steps that
 //! led to them, or by what they show where the script has been edited. That is only certain once
 //! the play has ended; until then a guess serves for the output's lines and the dialog.
 
@@ -12,23 +12,27 @@ use std::collections::HashMap;
 pub struct Recorded {
     pub checkpoints: Vec<Checkpoint>,
     by_name: HashMap<String, usize>,
-    /// Just past the last unnamed checkpoint that has been recognised.
+    /// Just past the last numbered checkpoint that has been recognised.
     cursor: usize,
 }
 
 impl Recorded {
     pub fn new(checkpoints: Vec<Checkpoint>) -> Self {
-        let named = checkpoints.iter().zip(0..).filter_map(|(it, n)| Some((it.name.clone()?, n)));
-        Self { by_name: named.collect(), checkpoints, cursor: 0 }
+        let named = checkpoints.iter().zip(0..).filter(|(it, _)| it.stem().is_none());
+        Self {
+            by_name: named.map(|(it, n)| (it.name.clone(), n)).collect(),
+            checkpoints,
+            cursor: 0,
+        }
     }
 
     pub fn guess(&mut self, new: &Checkpoint) -> Option<usize> {
-        if let Some(name) = &new.name {
-            return self.by_name.get(name).copied();
+        if new.stem().is_none() {
+            return self.by_name.get(&new.name).copied();
         }
         let ahead = (self.cursor..self.checkpoints.len())
             .map(|index| (index, &self.checkpoints[index]))
-            .filter(|(_, old)| old.name.is_none() && old.selector == new.selector);
+            .filter(|(_, old)| old.stem() == new.stem() && old.selector == new.selector);
         if let Some((index, _)) = ahead.clone().find(|(_, old)| old.route == new.route) {
             self.cursor = index + 1;
             return Some(index);
@@ -45,25 +49,23 @@ impl Recorded {
 
     /// Pairs in the order of the play, with each removed checkpoint where it used to be.
     pub fn pair(&self, seen: &[Seen]) -> Vec<Pair> {
-        let old: Vec<_> = (self.checkpoints.iter().zip(0..))
-            .filter(|(checkpoint, _)| checkpoint.name.is_none())
+        let (old, old_keys): (Vec<usize>, Vec<_>) = (self.checkpoints.iter().zip(0..))
+            .filter(|(checkpoint, _)| checkpoint.stem().is_some())
             .map(|(checkpoint, index)| (index, keys(checkpoint, checkpoint.pictures[0].hash)))
-            .collect();
-        let new: Vec<_> = (seen.iter().zip(0..))
-            .filter(|(seen, _)| seen.checkpoint.name.is_none())
+            .unzip();
+        let (new, mut new_keys): (Vec<usize>, Vec<_>) = (seen.iter().zip(0..))
+            .filter(|(seen, _)| seen.checkpoint.stem().is_some())
             .map(|(seen, index)| {
                 let shown = seen.passes.map_or(&seen.checkpoint, |n| &self.checkpoints[n]);
                 (index, keys(&seen.checkpoint, shown.pictures[0].hash))
             })
-            .collect();
-        let ((old, old_keys), (new, mut new_keys)): ((Vec<usize>, Vec<_>), (Vec<usize>, Vec<_>)) =
-            (old.into_iter().unzip(), new.into_iter().unzip());
+            .unzip();
         if old_keys.iter().map(|keys| keys[2]).eq(new_keys.iter().map(|keys| keys[2])) {
             // Nothing was added or removed, so a picture that equals another has changed into it.
             new_keys.clone_from(&old_keys);
         }
 
-        let by_name = |seen: &Seen| self.by_name.get(seen.checkpoint.name.as_ref()?).copied();
+        let by_name = |seen: &Seen| self.by_name.get(&seen.checkpoint.name).copied();
         let mut partners: Vec<_> = seen.iter().map(by_name).collect();
         for pair in align(&old_keys, &new_keys) {
             if let (Some(before), Some(after)) = pair {
@@ -87,5 +89,6 @@ impl Recorded {
 
 fn keys(checkpoint: &Checkpoint, shows: PixelHash) -> Keys {
     let Checkpoint { selector, route, after, .. } = checkpoint;
-    [key((selector, route)), key(shows), key((selector, after)), key(selector)]
+    let subject = (checkpoint.stem(), selector);
+    [key((subject, route)), key(shows), key((subject, after)), key(subject)]
 }

@@ -70,12 +70,17 @@ pub trait Scene {
     fn picture(&mut self) -> Result<Picture>;
     /// The widget that is pictured and all inside it, placed on the root window.
     fn widgets(&mut self) -> Result<Widget>;
+    /// For the dialog of `-m`, which explains a difference before the play has ended.
+    fn environment(&mut self) -> Option<crate::visual::Environment> {
+        None
+    }
 }
 
 /// A `CompareVisual` or `CompareScreen`.
 #[derive(Debug, Clone, Copy)]
 pub struct Check<'a> {
-    pub name: Option<&'a str>,
+    /// Unique in the test. One that the script does not give is numbered, as in `okButton~2`.
+    pub name: &'a str,
     pub selector: &'a str,
     /// The name for QATS's lines.
     pub widget: &'a str,
@@ -121,6 +126,7 @@ pub struct Judge {
     seen: Vec<Seen>,
     checkpoints: usize,
     problems: Vec<Problem>,
+    environment_changes: Vec<String>,
     lines: lines::Lines,
     film: film::Film,
     route: Digest,
@@ -134,11 +140,11 @@ impl Judge {
         let snapshot = setup.baseline.read();
         let (mut vis, vis_fault) = match setup.mode {
             Mode::NoPictures => (None, None),
-            _ if snapshot.is_osf() => {
-                (None, Some(io::Error::other("it is in OSF's format, which is for classic tests")))
-            }
             _ => match snapshot.try_clone_vis().and_then(Vis::open) {
                 Ok(vis) => (Some(vis), None),
+                Err(_) if crate::visual::osf::Recording::is_at(&setup.baseline.vis) => {
+                    (None, Some(io::Error::other("it is a QATS recording, for a classic test")))
+                }
                 Err(fault) => (None, Some(fault)),
             },
         };
@@ -165,6 +171,7 @@ impl Judge {
             seen: Vec::new(),
             checkpoints: 0,
             problems: Vec::new(),
+            environment_changes: Vec::new(),
             lines: lines::Lines::default(),
             film: film::Film::default(),
             route: Digest::default(),
@@ -183,7 +190,8 @@ impl Judge {
     ) {
         if !std::mem::take(&mut self.step_was_checkpoint) {
             let words = place.text.split_whitespace().take_while(|word| !word.starts_with('#'));
-            self.last_step = words.fold(Digest::default(), |so_far, word| so_far.then(word.as_bytes()));
+            self.last_step =
+                words.fold(Digest::default(), |so_far, word| so_far.then(word.as_bytes()));
             self.route = self.route.then(&self.last_step.0.to_le_bytes());
         }
         self.film.add(place, screen, changed_rows);
@@ -192,8 +200,7 @@ impl Judge {
 
 /// Names a baseline file that cannot be used, and the remedy.
 fn baseline_problem(path: &Path, fault: &io::Error) -> Problem {
-    let here = std::env::current_dir().unwrap_or_default();
-    let path = path.strip_prefix(here).unwrap_or(path).display();
+    let path = crate::source::shown(path);
     let message = match fault.kind() {
         io::ErrorKind::NotFound => format!(
             "the baseline {path} is missing; record it with `xqa -r`, or take this run's with \

@@ -5,6 +5,7 @@ use super::lines::NO_IMAGE;
 use super::{Check, Judge, Mode};
 use crate::error::Result;
 use crate::results::{PictureChange, Problem, ProblemKind};
+use crate::visual::osf::Recording;
 use crate::visual::{Picture, Rules, Shot};
 
 #[derive(Debug, Clone, Default)]
@@ -19,7 +20,8 @@ pub struct OsfVerdict {
 
 impl Judge {
     pub fn has_osf_baseline(&self) -> bool {
-        matches!(self.setup.mode, Mode::Compare | Mode::Ask) && self.snapshot.is_osf()
+        matches!(self.setup.mode, Mode::Compare | Mode::Ask)
+            && Recording::is_at(&self.setup.baseline.vis)
     }
 
     /// Says that the caller has read the `.vis`, and will use [`Self::osf_checkpoint`].
@@ -71,8 +73,7 @@ impl Judge {
     }
 
     fn keep(&self, picture: &Picture) -> Result<Shot> {
-        let (width, height) = picture.size();
-        let shot = Shot { width, height, hash: picture.hash(), tree: None };
+        let shot = Shot::of(picture);
         self.album.add(&shot.picture_entry(), &picture.to_png()?)?;
         Ok(shot)
     }

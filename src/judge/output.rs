@@ -86,7 +86,8 @@ impl Patterns {
             return recorded.to_vec();
         }
         let known: HashSet<_> = lines(current).collect();
-        let steady = |line| if known.contains(line) { Cow::Borrowed(line) } else { self.apply(line) };
+        let steady =
+            |line| if known.contains(line) { Cow::Borrowed(line) } else { self.apply(line) };
         lines(recorded).map(steady).collect::<Vec<_>>().concat()
     }
 
@@ -150,8 +151,10 @@ pub fn difference(old: &[u8], new: &[u8], what: &str) -> Option<Problem> {
 
 /// A line as text. Bytes that are not UTF-8 are spelled out, so that two of them look different.
 fn shown(line: &[u8]) -> String {
-    let (text, end) = line.strip_suffix(b"\n").map_or((line, "\n\\ No newline at end"), |text| (text, ""));
+    let (text, end) =
+        line.strip_suffix(b"\n").map_or((line, "\n\\ No newline at end"), |text| (text, ""));
     let start = &text[..text.len().min(MAX_DIFF_LINE_BYTES)];
-    let pieces = start.utf8_chunks().map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii()));
+    let pieces =
+        start.utf8_chunks().map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii()));
     pieces.collect::<String>() + if start.len() < text.len() { "..." } else { "" } + end
 }

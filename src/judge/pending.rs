@@ -2,12 +2,14 @@
 
 use crate::error::{Blame, Error, Result};
 use crate::results::replace_file;
+use crate::source::shown;
 use crate::visual::{
     Album, Baseline, Checkpoint, Digest, Environment, Manifest, Vis, Writer, parse_versioned,
 };
 use serde::{Deserialize, Serialize};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 
 /// The output as it was printed.
 pub const OUTPUT_FILE: &str = "output.prt";
@@ -30,8 +32,10 @@ pub struct Row {
 pub struct Pending {
     pub version: u32,
     pub timing: u32,
-    /// Where the `.vis` was. It is only ever compared with where it is now.
-    pub vis: PathBuf,
+    /// Where the baseline was. Nothing is written there unless [`Self::was_made_in`] holds.
+    pub baseline: Baseline,
+    /// Stands for the very folder that this was written to, and not for a copy of it.
+    pub origin: Option<Digest>,
     /// Stands for the baseline that the play was compared with.
     pub fingerprint: Digest,
     pub environment: Environment,
@@ -62,12 +66,21 @@ impl Pending {
     pub fn load(folder: &Path) -> Result<Self> {
         let path = folder.join(PENDING_FILE);
         let mut album = Album { folder: Some(folder.into()), vis: None };
-        let pending = album.read(PENDING_FILE).and_then(|json| parse_versioned(&json, PENDING_VERSION));
+        let pending =
+            album.read(PENDING_FILE).and_then(|json| parse_versioned(&json, PENDING_VERSION));
         pending.blame(Error::Input, path.display())
     }
 
     pub(super) fn save(&self, folder: &Path) -> Result<()> {
-        replace_file(&folder.join(PENDING_FILE), folder, |out| Ok(serde_json::to_writer(out, self)?))
+        replace_file(&folder.join(PENDING_FILE), folder, |out| {
+            Ok(serde_json::to_writer(out, self)?)
+        })
+    }
+
+    /// Whether a run on this machine wrote this in `folder`. Whoever makes a results folder
+    /// elsewhere cannot foresee the inode and the instant that unpacking will give it.
+    pub fn was_made_in(&self, folder: &Path) -> bool {
+        self.origin.is_some() && self.origin == origin(folder)
     }
 
     pub fn open_labels(&self) -> impl Iterator<Item = &str> {
@@ -91,14 +104,15 @@ impl Pending {
             }
             Err(Error::Failed(format!(
                 "the baseline {} or its .prt has changed since that run; run the test again",
-                baseline.vis.display()
+                shown(&baseline.vis)
             )))
         };
         // Once before locking too, which makes the folder.
         refuse_if_changed(baseline.read())?;
         let writer = baseline.lock().map_err(|cause| cannot_write(baseline, &cause))?;
         let snapshot = refuse_if_changed(writer.read())?;
-        let mut album = Album { folder: Some(folder.into()), vis: snapshot.vis.and_then(Vis::open).ok() };
+        let mut album =
+            Album { folder: Some(folder.into()), vis: snapshot.vis.and_then(Vis::open).ok() };
 
         let mut vis_changes = self.vis_missing;
         for row in self.rows.iter_mut().filter(|row| row.differs) {
@@ -144,6 +158,12 @@ impl Pending {
     }
 }
 
+pub(super) fn origin(folder: &Path) -> Option<Digest> {
+    let (path, found) = (folder.canonicalize().ok()?, folder.metadata().ok()?);
+    let made = found.created().ok()?;
+    Some(Digest(crate::visual::align::key((path, found.dev(), found.ino(), made))))
+}
+
 fn read_output(folder: &Path) -> Result<Vec<u8>> {
     let path = folder.join(PENDING_OUTPUT_FILE);
     if !path.symlink_metadata().is_ok_and(|found| found.is_file()) {
@@ -153,7 +173,7 @@ fn read_output(folder: &Path) -> Result<Vec<u8>> {
 }
 
 fn cannot_write(baseline: &Baseline, cause: &io::Error) -> Error {
-    Error::Machine(format!("cannot write the baseline {}: {cause}", baseline.vis.display()))
+    Error::Machine(format!("cannot write the baseline {}: {cause}", shown(&baseline.vis)))
 }
 
 /// Makes a recording whose two plays agreed the baseline. Says whether any file changed.

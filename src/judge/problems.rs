@@ -20,7 +20,9 @@ impl Judge {
         let change = PictureChange {
             label,
             recorded: recorded.and_then(|recorded| {
-                let other_size = |shot: &&_| Some(crate::visual::Shot::size(shot)) != current.map(|it| it.size());
+                let other_size = |shot: &&_| {
+                    Some(crate::visual::Shot::size(shot)) != current.map(|it| it.size())
+                };
                 recorded.pictures.iter().min_by_key(other_size).copied()
             }),
             current,
@@ -40,14 +42,21 @@ impl Judge {
         } else {
             let message = match self.vis_fault {
                 Some(_) => format!("picture {} has no baseline", change.label),
-                None => format!("picture {} has no baseline: its checkpoint was added", change.label),
+                None => {
+                    format!("picture {} has no baseline: its checkpoint was added", change.label)
+                }
             };
             self.lone_picture(ProblemKind::Added, message, change)?
         };
         Ok(Problem { place: Some(seen.place.clone()), ..problem })
     }
 
-    fn lone_picture(&mut self, kind: ProblemKind, message: String, change: PictureChange) -> Result<Problem> {
+    fn lone_picture(
+        &mut self,
+        kind: ProblemKind,
+        message: String,
+        change: PictureChange,
+    ) -> Result<Problem> {
         let shot = change.recorded.or(change.current);
         if let Some(shot) = &shot {
             if let Err(fault) = self.album.read(&shot.picture_entry()) {
@@ -59,7 +68,11 @@ impl Judge {
         Ok(Problem { picture: Some(change), signature, ..Problem::new(kind, message) })
     }
 
-    pub(super) fn picture_problem(&mut self, mut change: PictureChange, rules: &Rules) -> Result<Problem> {
+    pub(super) fn picture_problem(
+        &mut self,
+        mut change: PictureChange,
+        rules: &Rules,
+    ) -> Result<Problem> {
         let shots = [change.recorded, change.current].into_iter().flatten();
         let views: Result<Vec<_>, _> = shots.clone().map(|shot| self.album.view(&shot)).collect();
         let [old, new] = match views.as_deref() {
@@ -84,7 +97,8 @@ impl Judge {
             Mode::Confirm => "differs between the two plays, so nothing was recorded",
             _ => "changed",
         };
-        let mut message = format!("picture {} {verb}: {}", change.label, difference.describe(was, is));
+        let mut message =
+            format!("picture {} {verb}: {}", change.label, difference.describe(was, is));
         if let Some(least) = rules.tolerance.similarity.filter(|_| was == is) {
             let similarity = rules.similarity(&old.picture, &new.picture);
             message += &format!("; the similarity is {similarity:.5}, and {least} is asked");

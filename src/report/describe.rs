@@ -17,6 +17,12 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// Prints a line that may hold anything. A reader that has gone away, such as `head`, stops nothing.
+pub fn say(text: impl std::fmt::Display) {
+    use std::io::Write;
+    writeln!(std::io::stdout(), "{}", printable(&text.to_string())).ok();
+}
+
 /// Such as `1 test` or `2 tests`.
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
@@ -37,7 +43,14 @@ pub fn describe_problem(problem: &Problem, limit: usize) -> Vec<String> {
     let place = problem.place.iter().map(ToString::to_string);
     let changes = first(problem.changes().iter().map(ToString::to_string), limit);
     let lines = place.chain(problem.message.lines().map(String::from));
-    lines.chain(changes.iter().map(|change| format!("  {change}"))).map(|it| printable(&it)).collect()
+    lines
+        .chain(changes.iter().map(|change| format!("  {change}")))
+        .map(|it| printable(&it))
+        .collect()
+}
+
+pub fn describe_environment(changes: &[String], limit: usize) -> Vec<String> {
+    first(changes.iter().map(|change| format!("environment: {}", printable(change))), limit)
 }
 
 /// All that is to be said of a test, with at most `limit` items of each kind.
@@ -49,9 +62,8 @@ pub fn describe_test(result: &TestResult, limit: usize) -> String {
         lines.extend(diff.iter().map(|line| format!("  {line}")));
         lines.join(if problem.place.is_some() { "\n  " } else { "\n" })
     });
-    let environment = first(result.environment.iter().cloned(), limit);
     let mut lines = first(problems, limit);
-    lines.extend(environment.iter().map(|change| format!("environment: {change}")));
+    lines.extend(describe_environment(&result.environment, limit));
     lines.extend(result.notes.iter().map(|note| format!("note: {note}")));
     printable(&lines.join("\n"))
 }

@@ -6,7 +6,7 @@ mod html;
 mod junit;
 mod terminal;
 
-pub use describe::{describe_problem, plural, printable};
+pub use describe::{describe_environment, describe_problem, plural, printable, say};
 
 use crate::error::Result;
 use crate::results::{
@@ -31,7 +31,13 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { folder: DEFAULT_FOLDER.into(), root: ".".into(), total: 0, shard: None, verbose: false }
+        Self {
+            folder: DEFAULT_FOLDER.into(),
+            root: ".".into(),
+            total: 0,
+            shard: None,
+            verbose: false,
+        }
     }
 }
 
@@ -54,13 +60,21 @@ impl Reporter {
             id: run_folder.id.clone(),
             started,
             host: rustix::system::uname().nodename().to_string_lossy().into_owned(),
+            root: fs_err::canonicalize(&options.root)?.to_string_lossy().into_owned(),
             commit: git_commit(&options.root),
             shard: options.shard,
             total: options.total,
             ..Run::default()
         };
         let spool = BufWriter::new(tempfile::tempfile_in(&run_folder.path)?);
-        Ok(Self { folder, run_folder, run, began, spool, terminal: terminal::Terminal::new(options) })
+        Ok(Self {
+            folder,
+            run_folder,
+            run,
+            began,
+            spool,
+            terminal: terminal::Terminal::new(options),
+        })
     }
 
     /// Where a test's judge keeps its files: an absolute path, which need not exist yet.

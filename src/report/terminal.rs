@@ -84,7 +84,8 @@ impl Terminal {
             Status::SetupFailed => "SET-UP FAILED",
             Status::BadInput | Status::CouldNotWork => "ERROR",
         };
-        let mut text = format!("{} {name} ({:.2} s)", self.paint(result.status, word), result.seconds);
+        let mut text =
+            format!("{} {name} ({:.2} s)", self.paint(result.status, word), result.seconds);
         let limit = if self.options.verbose { usize::MAX } else { FEW };
         for line in describe_test(result, limit).lines() {
             text += &format!("\n    {line}");
@@ -118,7 +119,11 @@ impl Terminal {
         if failed > 0 {
             let more = if failed > self.failed.len() { ", ..." } else { "" };
             let report = self.options.folder.join("index.html");
-            text += &format!("\nFailed: {}{more}\nReport: {}", self.failed.join(", "), report.display());
+            text += &format!(
+                "\nFailed: {}{more}\nReport: {}",
+                self.failed.join(", "),
+                report.display()
+            );
         }
         if self.acceptable {
             let folder = self.options.folder.to_string_lossy();

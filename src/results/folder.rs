@@ -37,7 +37,8 @@ pub fn replace_file(
 ) -> Result<()> {
     let replace = || {
         let readable = std::fs::Permissions::from_mode(0o666);
-        let mut out = BufWriter::new(tempfile::Builder::new().permissions(readable).tempfile_in(scratch)?);
+        let mut out =
+            BufWriter::new(tempfile::Builder::new().permissions(readable).tempfile_in(scratch)?);
         write(&mut out)?;
         out.into_inner()?.persist(path)?;
         io::Result::Ok(())
@@ -122,11 +123,14 @@ impl ResultsFolder {
 
     /// Finds a file or folder that the results name, and refuses one that lies outside.
     pub fn resolve(&self, relative: &str) -> Result<PathBuf> {
-        let find = |path: &Path| fs_err::canonicalize(path).blame(Error::Input, "results are missing");
+        let find =
+            |path: &Path| fs_err::canonicalize(path).blame(Error::Input, "results are missing");
         let (root, path) = (find(&self.0)?, find(&self.0.join(relative))?);
         if !path.starts_with(root) {
             let folder = self.0.display();
-            return Err(Error::Input(format!("{relative} lies outside the results folder {folder}")));
+            return Err(Error::Input(format!(
+                "{relative} lies outside the results folder {folder}"
+            )));
         }
         Ok(path)
     }

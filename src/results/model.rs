@@ -222,6 +222,8 @@ pub struct Run {
     pub started: jiff::Timestamp,
     pub seconds: f64,
     pub host: String,
+    /// The suite's root on that host.
+    pub root: String,
     pub commit: Option<String>,
     /// Which of how many, from 1.
     pub shard: Option<(u32, u32)>,

@@ -146,6 +146,13 @@ impl Root {
         folder.strip_prefix(&self.folder).unwrap_or(Path::new(""))
     }
 
+    /// Where the baselines of a script in `folder` would be, if it set nothing itself.
+    pub fn baselines_of(&self, folder: &Path) -> PathBuf {
+        let test =
+            Test { folder: folder.into(), settings: self.settings.clone(), ..Test::default() };
+        self.baseline_folder(&test, None)
+    }
+
     fn baseline_folder(&self, test: &Test, own_autovpath: Option<PathBuf>) -> PathBuf {
         let mirrored = |top: &PathBuf| (top.clone(), self.below(&test.folder));
         // A RUN.custom names the folder of its own tests, so nothing is mirrored below that.

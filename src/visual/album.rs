@@ -14,7 +14,8 @@ pub struct Album {
 
 impl Album {
     fn loose(&self, entry: &str) -> Option<PathBuf> {
-        let stays_inside = Path::new(entry).components().all(|it| matches!(it, Component::Normal(_)));
+        let stays_inside =
+            Path::new(entry).components().all(|it| matches!(it, Component::Normal(_)));
         let path = self.folder.as_ref().filter(|_| stays_inside)?.join(entry);
         path.symlink_metadata().is_ok_and(|found| found.is_file()).then_some(path)
     }
@@ -67,9 +68,11 @@ impl Album {
     }
 
     /// A tree only explains, so one that cannot be read is left out.
+    pub fn tree(&mut self, shot: &Shot) -> Option<Widget> {
+        serde_json::from_slice(&self.read(&shot.tree_entry()?).ok()?).ok()
+    }
+
     pub fn view(&mut self, shot: &Shot) -> io::Result<View> {
-        let json = shot.tree_entry().and_then(|entry| self.read(&entry).ok());
-        let tree = json.and_then(|json| serde_json::from_slice(&json).ok());
-        Ok(View { picture: self.picture(shot)?, tree })
+        Ok(View { picture: self.picture(shot)?, tree: self.tree(shot) })
     }
 }

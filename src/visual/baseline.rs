@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,7 +28,6 @@ pub struct Snapshot {
 impl Snapshot {
     /// Changes when either file does.
     pub fn fingerprint(&self) -> Digest {
-        use std::os::unix::fs::FileExt;
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
         if let Ok(vis) = &self.vis {
             let (mut block, mut offset) = (vec![0; 1 << 16], 0);
@@ -45,14 +45,6 @@ impl Snapshot {
             Ok(file) => file.try_clone(),
             Err(error) => Err(io::Error::new(error.kind(), error.to_string())),
         }
-    }
-
-    /// Whether the `.vis` is in the format of OSF's QATS.
-    pub fn is_osf(&self) -> bool {
-        use std::os::unix::fs::FileExt;
-        let mut magic = [0; 4];
-        self.vis.as_ref().is_ok_and(|vis| vis.read_exact_at(&mut magic, 0).is_ok())
-            && magic == [0x12, 0x34, 0x56, 0x78]
     }
 }
 

@@ -50,7 +50,8 @@ impl Rules {
         for mask in self.masks.iter().filter_map(|mask| mask.intersection(old.bounds())) {
             new.paste(&old.crop(mask), mask.x, mask.y);
         }
-        let rgb = |from: &Picture| image::RgbImage::from_raw(from.width, from.height, from.to_rgb());
+        let rgb =
+            |from: &Picture| image::RgbImage::from_raw(from.width, from.height, from.to_rgb());
         let algorithm = image_compare::Algorithm::MSSIMSimple;
         rgb(old)
             .zip(rgb(&new))

@@ -122,7 +122,8 @@ impl Findings<'_> {
     fn blame_the_rest(&mut self, old: &Picture, new: &Picture, tree: &Widget) {
         let widgets: Vec<_> = tree.walk().collect();
         let layers = widgets.iter().enumerate().map(|(index, widget)| (widget.rect, Some(index)));
-        let layers: Vec<_> = layers.chain(self.explained.iter().map(|&area| (area, None))).collect();
+        let layers: Vec<_> =
+            layers.chain(self.explained.iter().map(|&area| (area, None))).collect();
         let width = old.width.min(new.width) as i32;
         let mut owners = vec![None; width as usize];
         let mut blamed = BTreeMap::<usize, Evidence>::new();
@@ -254,8 +255,8 @@ fn replaced_colours(old: &Picture, new: &Picture) -> Option<Vec<(u32, u32)>> {
     let mut x = 0;
     for (was, length) in super::runs(&old.pixels) {
         let (is, new_length) = super::runs(&new.pixels[x..x + length]).next()?;
-        let one_to_one = *forward.entry(was).or_insert(is) == is
-            && *backward.entry(is).or_insert(was) == was;
+        let one_to_one =
+            *forward.entry(was).or_insert(is) == is && *backward.entry(is).or_insert(was) == was;
         if new_length != length || !one_to_one {
             return None;
         }

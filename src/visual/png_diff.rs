@@ -14,7 +14,8 @@ pub fn diff_pngs(
     let rows = ((1 << 15) / old_width.max(new_width)).max(1);
     let starts = (0..old.height.max(new.height) as usize).step_by(rows);
     let band = |png: &mut PngRows, start: usize, pixels: &mut Vec<u32>| {
-        pixels.resize((png.height as usize).saturating_sub(start).min(rows) * png.width as usize, 0);
+        pixels
+            .resize((png.height as usize).saturating_sub(start).min(rows) * png.width as usize, 0);
         png.read(pixels)
     };
     let ((filled, full), (emptied, empty)) = (mpsc::sync_channel(8), mpsc::channel());
@@ -30,10 +31,16 @@ pub fn diff_pngs(
         for (start, new_band) in starts.zip(full) {
             band(&mut old, start, &mut old_band).map_err(|cause| (0, cause))?;
             let new_band: Vec<u32> = new_band.map_err(|cause| (1, cause))?;
-            let (mut old_rows, mut new_rows) = (old_band.chunks(old_width), new_band.chunks(new_width));
+            let (mut old_rows, mut new_rows) =
+                (old_band.chunks(old_width), new_band.chunks(new_width));
             for y in start..start + rows {
                 let (old, new) = (old_rows.next(), new_rows.next());
-                difference.add_row(y as i32, old.unwrap_or_default(), new.unwrap_or_default(), rules);
+                difference.add_row(
+                    y as i32,
+                    old.unwrap_or_default(),
+                    new.unwrap_or_default(),
+                    rules,
+                );
             }
             emptied.send(new_band).ok();
         }

@@ -65,6 +65,10 @@ pub struct Shot {
 }
 
 impl Shot {
+    pub fn of(picture: &super::Picture) -> Self {
+        Self { width: picture.width, height: picture.height, hash: picture.hash(), tree: None }
+    }
+
     pub fn size(&self) -> (u32, u32) {
         (self.width, self.height)
     }
@@ -85,9 +89,10 @@ impl Shot {
 /// One `CompareVisual` or `CompareScreen`.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checkpoint {
-    pub name: Option<String>,
+    /// The script's own, or a numbered one such as `okButton~2`.
+    pub name: String,
     pub selector: String,
-    /// Stands for all the steps before it. With `after`, it finds an unnamed checkpoint again in
+    /// Stands for all the steps before it. With `after`, it finds a numbered checkpoint again in
     /// an edited script.
     pub route: Digest,
     /// Stands for the last step before it.
@@ -97,9 +102,9 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
-    /// Its name, or else its number, from 1.
-    pub fn label(&self, index: usize) -> String {
-        self.name.clone().unwrap_or_else(|| (index + 1).to_string())
+    /// For a numbered name, which changes when a checkpoint is added before it, the rest.
+    pub fn stem(&self) -> Option<&str> {
+        self.name.split_once('~').map(|(stem, _)| stem)
     }
 
     pub fn shot(&self, hash: PixelHash) -> Option<&Shot> {
@@ -165,7 +170,8 @@ pub struct Vis {
 
 impl Vis {
     pub fn open(file: File) -> io::Result<Self> {
-        let damaged = |cause| io::Error::other(format!("it is truncated, or no .vis file ({cause})"));
+        let damaged =
+            |cause| io::Error::other(format!("it is truncated, or no .vis file ({cause})"));
         let mut zip = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
         let json = read_entry(MANIFEST, zip.by_name(MANIFEST).map_err(damaged)?)?;
         let manifest: Manifest = parse_versioned(&json, VIS_VERSION)?;
@@ -208,7 +214,8 @@ impl Vis {
         let mut zip = ZipWriter::new(out).set_auto_large_file();
         let mut add = |name: &str, bytes: Vec<u8>| {
             let packed = name.ends_with(".png");
-            let method = if packed { CompressionMethod::Stored } else { CompressionMethod::Deflated };
+            let method =
+                if packed { CompressionMethod::Stored } else { CompressionMethod::Deflated };
             let options = SimpleFileOptions::default()
                 .last_modified_time(zip::DateTime::DEFAULT)
                 .compression_method(method);

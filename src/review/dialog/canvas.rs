@@ -55,7 +55,10 @@ impl Canvas {
             }
         }
         let metrics = x.query_text_extents(font, &glyphs("M"))?.reply()?;
-        let cell = (metrics.overall_width.max(1), i32::from(metrics.font_ascent + metrics.font_descent) + 3);
+        let cell = (
+            metrics.overall_width.max(1),
+            i32::from(metrics.font_ascent + metrics.font_descent) + 3,
+        );
         x.create_gc(pen, screen.root, &CreateGCAux::new().font(font).graphics_exposures(0))?;
         let colours = Colours::of(&x, &screen)?;
         let ascent = i32::from(metrics.font_ascent) + 1;
@@ -65,7 +68,10 @@ impl Canvas {
 
     /// Shows the window, and makes it at least `wanted` as far as the screen allows.
     pub fn show(&mut self, title: &str, wanted: (i32, i32), background: u32) -> Fallible {
-        let room = (i32::from(self.screen.width_in_pixels) - 40, i32::from(self.screen.height_in_pixels) - 80);
+        let room = (
+            i32::from(self.screen.width_in_pixels) - 40,
+            i32::from(self.screen.height_in_pixels) - 80,
+        );
         self.size = (wanted.0.min(room.0).max(self.size.0), wanted.1.min(room.1).max(self.size.1));
         let area = Rect::new(0, 0, self.size.0, self.size.1);
         if !self.is_shown {
@@ -76,8 +82,19 @@ impl Canvas {
                 | EventMask::STRUCTURE_NOTIFY;
             self.create(self.window, self.screen.root, area, background, events)?;
             let (protocols, close) = (self.atoms.WM_PROTOCOLS, [self.atoms.WM_DELETE_WINDOW]);
-            self.x.change_property32(PropMode::REPLACE, self.window, protocols, AtomEnum::ATOM, &close)?;
-            self.set_text(self.window, AtomEnum::WM_CLASS.into(), AtomEnum::STRING.into(), b"xqa\0Xqa\0")?;
+            self.x.change_property32(
+                PropMode::REPLACE,
+                self.window,
+                protocols,
+                AtomEnum::ATOM,
+                &close,
+            )?;
+            self.set_text(
+                self.window,
+                AtomEnum::WM_CLASS.into(),
+                AtomEnum::STRING.into(),
+                b"xqa\0Xqa\0",
+            )?;
         }
         self.name(self.window, title)?;
         let size = ConfigureWindowAux::new().width(area.width as u32).height(area.height as u32);
@@ -87,7 +104,14 @@ impl Canvas {
         Ok(())
     }
 
-    fn create(&self, id: Window, parent: Window, area: Rect, colour: u32, events: EventMask) -> Fallible {
+    fn create(
+        &self,
+        id: Window,
+        parent: Window,
+        area: Rect,
+        colour: u32,
+        events: EventMask,
+    ) -> Fallible {
         let values = CreateWindowAux::new()
             .background_pixel(self.colours.pixel(colour))
             .event_mask(events | EventMask::EXPOSURE);
@@ -103,7 +127,8 @@ impl Canvas {
     }
 
     fn name(&self, window: Window, name: &str) -> Fallible {
-        let latin1: Vec<_> = name.chars().map(|letter| u8::try_from(letter).unwrap_or(b'?')).collect();
+        let latin1: Vec<_> =
+            name.chars().map(|letter| u8::try_from(letter).unwrap_or(b'?')).collect();
         self.set_text(window, AtomEnum::WM_NAME.into(), AtomEnum::STRING.into(), &latin1)?;
         self.set_text(window, self.atoms._NET_WM_NAME, self.atoms.UTF8_STRING, name.as_bytes())
     }
@@ -119,7 +144,8 @@ impl Canvas {
 
     pub fn place(&self, window: Window, area: Rect) -> Fallible {
         let place = ConfigureWindowAux::new().x(area.x).y(area.y);
-        self.x.configure_window(window, &place.width(area.width as u32).height(area.height as u32))?;
+        self.x
+            .configure_window(window, &place.width(area.width as u32).height(area.height as u32))?;
         Ok(())
     }
 
@@ -129,13 +155,15 @@ impl Canvas {
     }
 
     pub fn is_close(&self, message: &ClientMessageEvent) -> bool {
-        message.type_ == self.atoms.WM_PROTOCOLS && message.data.as_data32()[0] == self.atoms.WM_DELETE_WINDOW
+        message.type_ == self.atoms.WM_PROTOCOLS
+            && message.data.as_data32()[0] == self.atoms.WM_DELETE_WINDOW
     }
 
     /// Asks each time, since the layout may have changed.
     pub fn keysym(&self, keycode: u8, shifted: bool) -> Fallible<Keysym> {
         let keysyms = self.x.get_keyboard_mapping(keycode, 1)?.reply()?.keysyms;
-        let chosen = keysyms.get(usize::from(shifted)).filter(|&&keysym| keysym != 0).or(keysyms.first());
+        let chosen =
+            keysyms.get(usize::from(shifted)).filter(|&&keysym| keysym != 0).or(keysyms.first());
         Ok(Keysym::new(chosen.copied().unwrap_or_default()))
     }
 
@@ -151,27 +179,48 @@ impl Canvas {
     }
 
     /// Writes a line whose cell starts at `x`, `y`, and gives the `x` where it ends.
-    pub fn text(&self, window: Window, (x, y): (i32, i32), text: &str, colour: u32) -> Fallible<i32> {
+    pub fn text(
+        &self,
+        window: Window,
+        (x, y): (i32, i32),
+        text: &str,
+        colour: u32,
+    ) -> Fallible<i32> {
         let glyphs = glyphs(text);
         let items = glyphs.chunks(254).flat_map(|item| {
-            [item.len() as u8, 0].into_iter().chain(item.iter().flat_map(|glyph| [glyph.byte1, glyph.byte2]))
+            [item.len() as u8, 0]
+                .into_iter()
+                .chain(item.iter().flat_map(|glyph| [glyph.byte1, glyph.byte2]))
         });
         self.ink(colour)?;
-        self.x.poly_text16(window, self.pen, x as i16, (y + self.ascent) as i16, &items.collect::<Vec<_>>())?;
+        self.x.poly_text16(
+            window,
+            self.pen,
+            x as i16,
+            (y + self.ascent) as i16,
+            &items.collect::<Vec<_>>(),
+        )?;
         Ok(x + glyphs.len() as i32 * self.cell.0)
     }
 
     pub fn put(&self, picture: &Picture, x: i32, y: i32) -> Fallible {
-        let (width, height, depth) = (picture.width as u16, picture.height as u16, self.screen.root_depth);
+        let (width, height, depth) =
+            (picture.width as u16, picture.height as u16, self.screen.root_depth);
         let is_plain = depth == 24 && self.colours.pixel(0x12_3456) == 0x12_3456;
         let image = if is_plain {
-            let order = if cfg!(target_endian = "little") { ImageOrder::LsbFirst } else { ImageOrder::MsbFirst };
+            let order = if cfg!(target_endian = "little") {
+                ImageOrder::LsbFirst
+            } else {
+                ImageOrder::MsbFirst
+            };
             let bytes = bytemuck::cast_slice(&picture.pixels).into();
             Image::new(width, height, ScanlinePad::Pad32, depth, BitsPerPixel::B32, order, bytes)?
         } else {
             let mut image = Image::allocate_native(width, height, depth, self.x.setup())?;
             for (y, row) in (0..).zip(picture.rows()) {
-                (0..).zip(row).for_each(|(x, &colour)| image.put_pixel(x, y, self.colours.pixel(colour)));
+                (0..)
+                    .zip(row)
+                    .for_each(|(x, &colour)| image.put_pixel(x, y, self.colours.pixel(colour)));
             }
             image
         };
@@ -192,15 +241,20 @@ impl Colours {
             x.alloc_color(screen.default_colormap, red, green, blue)
         });
         let requests = requests.collect::<Result<Vec<_>, _>>()?;
-        let pixels = requests.into_iter().map(|it| it.reply().map_or(screen.black_pixel, |it| it.pixel));
+        let pixels =
+            requests.into_iter().map(|it| it.reply().map_or(screen.black_pixel, |it| it.pixel));
         Ok(Self::Cube(pixels.collect()))
     }
 
     fn pixel(&self, colour: u32) -> u32 {
         let channels = channels(colour);
         match self {
-            Self::Direct(layout) => layout.encode(channels.map(|level| u16::from(level) * 0x101).into()),
-            Self::Cube(pixels) => pixels[channels.iter().fold(0, |n, &level| n * 5 + (usize::from(level) + 32) / 64)],
+            Self::Direct(layout) => {
+                layout.encode(channels.map(|level| u16::from(level) * 0x101).into())
+            }
+            Self::Cube(pixels) => {
+                pixels[channels.iter().fold(0, |n, &level| n * 5 + (usize::from(level) + 32) / 64)]
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use super::canvas::{Canvas, Fallible};
 use super::panes::Panes;
 use super::{Answer, Question};
 use crate::geometry::{Point, Rect};
-use crate::report::{describe_problem, printable};
+use crate::report::{describe_environment, describe_problem, printable};
 use x11rb::protocol::xproto::Window;
 
 const PAGE: u32 = 0xf4_f5f7;
@@ -62,15 +62,17 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn new(question: &Question, colour: u32) -> std::io::Result<Self> {
-        let Question { title, problem, remarks, folder, buttons } = question;
+        let Question { title, problem, environment, remarks, folder, buttons } = question;
         let title = printable(title);
         let mut heading = vec![(title.clone(), ACCENT)];
         heading.extend(describe_problem(problem, 6).into_iter().map(|line| (line, INK)));
+        heading.extend(describe_environment(environment, 3).into_iter().map(|line| (line, INK)));
         heading.extend(remarks.iter().map(|remark| (printable(remark), QUIET)));
         let body = match &problem.picture {
             Some(change) => Body::Pictures(Panes::load(change, folder, colour)?),
             None => {
-                let diff = printable(problem.diff.as_deref().unwrap_or_default()).replace('\t', "    ");
+                let diff =
+                    printable(problem.diff.as_deref().unwrap_or_default()).replace('\t', "    ");
                 Body::Text(diff.lines().map(String::from).collect(), Point::default())
             }
         };
@@ -78,9 +80,11 @@ impl Sheet {
             Body::Pictures(panes) => &PICTURE_BUTTONS[..if panes.panes.len() > 1 { 5 } else { 2 }],
             Body::Text(..) => &[],
         };
-        let answers = buttons.iter().map(|&(label, key, answer)| (label, key, Action::Answer(answer)));
+        let answers =
+            buttons.iter().map(|&(label, key, answer)| (label, key, Action::Answer(answer)));
         let buttons = tools.iter().copied().chain(answers);
-        let buttons = buttons.map(|(label, key, action)| Button { label, key, action, window: 0 }).collect();
+        let buttons =
+            buttons.map(|(label, key, action)| Button { label, key, action, window: 0 }).collect();
         Ok(Self { title, heading, body, buttons, pointer: Point::new(-1, -1) })
     }
 
@@ -94,7 +98,11 @@ impl Sheet {
             Body::Text(lines, _) => (0, (lines.len() as i32 + 1).clamp(8, 40) * line),
         };
         let around = self.top(canvas) + Self::foot(canvas);
-        canvas.show(&format!("xqa: {}", self.title), (width.max(124 * column), height + around), PAGE)?;
+        canvas.show(
+            &format!("xqa: {}", self.title),
+            (width.max(124 * column), height + around),
+            PAGE,
+        )?;
         for button in &mut self.buttons {
             button.window = canvas.add_button(button.label, CARD)?;
         }
@@ -140,14 +148,22 @@ impl Sheet {
 
     fn body_area(&self, canvas: &Canvas) -> Rect {
         let (top, (width, height)) = (self.top(canvas), canvas.size);
-        Rect::new(GAP, top, width - 2 * GAP, (height - top - Self::foot(canvas)).max(2 * canvas.cell.1))
+        Rect::new(
+            GAP,
+            top,
+            width - 2 * GAP,
+            (height - top - Self::foot(canvas)).max(2 * canvas.cell.1),
+        )
     }
 
     fn pane_areas(&self, canvas: &Canvas) -> Vec<Rect> {
         let Body::Pictures(panes) = &self.body else { return Vec::new() };
-        let (body, count, caption) = (self.body_area(canvas), panes.panes.len() as i32, canvas.cell.1);
+        let (body, count, caption) =
+            (self.body_area(canvas), panes.panes.len() as i32, canvas.cell.1);
         let stride = ((body.width + GAP) / count.max(1)).max(GAP + 1);
-        let area = |n| Rect::new(body.x + n * stride, body.y + caption, stride - GAP, body.height - caption);
+        let area = |n| {
+            Rect::new(body.x + n * stride, body.y + caption, stride - GAP, body.height - caption)
+        };
         (0..count).map(area).collect()
     }
 
@@ -163,8 +179,13 @@ impl Sheet {
             Body::Pictures(panes) => {
                 panes.port = areas.first().map_or((1, 1), |area| (area.width, area.height));
                 // Around the panes only, so that they do not flicker.
-                for x in areas.iter().map(|area| area.x - GAP).chain(areas.last().map(|area| area.right())) {
-                    let width = if areas.iter().any(|area| area.x > x) { GAP } else { canvas.size.0 - x };
+                for x in areas
+                    .iter()
+                    .map(|area| area.x - GAP)
+                    .chain(areas.last().map(|area| area.right()))
+                {
+                    let width =
+                        if areas.iter().any(|area| area.x > x) { GAP } else { canvas.size.0 - x };
                     canvas.fill(window, Rect::new(x, above, width, body.bottom() - above), PAGE)?;
                 }
                 for (pane, area) in panes.panes.iter().zip(&areas) {
@@ -177,7 +198,8 @@ impl Sheet {
                 let shown = lines.iter().skip(first.y as usize);
                 for (row, text) in (0..(body.height - GAP / 2) / line).zip(shown) {
                     let colours = [('+', GOOD), ('-', BAD), ('@', QUIET)];
-                    let colour = colours.iter().find(|it| text.starts_with(it.0)).map_or(INK, |it| it.1);
+                    let colour =
+                        colours.iter().find(|it| text.starts_with(it.0)).map_or(INK, |it| it.1);
                     let text: String = text.chars().skip(first.x as usize).collect();
                     canvas.text(window, (GAP, body.y + GAP / 2 + row * line), &text, colour)?;
                 }
@@ -192,7 +214,8 @@ impl Sheet {
         let y = self.body_area(canvas).bottom() + GAP / 2;
         let status = match &self.body {
             Body::Pictures(panes) => {
-                let under = self.pane_areas(canvas).into_iter().find(|area| area.contains(self.pointer));
+                let under =
+                    self.pane_areas(canvas).into_iter().find(|area| area.contains(self.pointer));
                 panes.status(under.map(|area| self.pointer.moved(-area.x, -area.y)))
             }
             Body::Text(..) => "Scroll with the arrow keys or the wheel.".into(),
@@ -218,11 +241,17 @@ impl Sheet {
             let (face, ink) = match (action, &self.body) {
                 (Action::Answer(Answer::Reject), _) => (BAD, CARD),
                 (Action::Answer(answer), _) if answer.accepts() => (GOOD, CARD),
-                (Action::Overlay(index), Body::Pictures(it)) if it.panes[*index].overlaid => (ACCENT, CARD),
+                (Action::Overlay(index), Body::Pictures(it)) if it.panes[*index].overlaid => {
+                    (ACCENT, CARD)
+                }
                 _ => (CARD, INK),
             };
             canvas.place(*window, area)?;
-            canvas.fill(*window, Rect::new(0, 0, width, height), if face == CARD { LINE } else { face })?;
+            canvas.fill(
+                *window,
+                Rect::new(0, 0, width, height),
+                if face == CARD { LINE } else { face },
+            )?;
             canvas.fill(*window, Rect::new(1, 1, width - 2, height - 2), face)?;
             canvas.text(*window, (GAP, GAP / 2), &format!("{label} ({key})"), ink)?;
         }

@@ -42,6 +42,8 @@ impl Answer {
 pub struct Question<'a> {
     pub title: String,
     pub problem: &'a Problem,
+    /// How this machine differs from the one that recorded the baseline.
+    pub environment: &'a [String],
     /// More lines to show below the explanation.
     pub remarks: Vec<String>,
     /// The test's results folder, which has the pictures.
@@ -66,13 +68,15 @@ impl Dialog {
         let colour = parse_colour(colour).ok_or_else(|| {
             Error::Input(format!("{colour:?} is no colour; use a name such as blue, or #0000ff"))
         })?;
-        let advice = "the dialog needs a display: set DISPLAY, or read the report and use `xqa accept`";
+        let advice =
+            "the dialog needs a display: set DISPLAY, or read the report and use `xqa accept`";
         Ok(Self { canvas: Canvas::connect().blame(Error::Input, advice)?, colour })
     }
 
     /// Waits for an answer. Closing the window is [`Answer::Quit`].
     pub fn ask(&mut self, question: &Question) -> Result<Answer> {
-        let sheet = Sheet::new(question, self.colour).blame(Error::Input, "cannot show the difference")?;
+        let sheet =
+            Sheet::new(question, self.colour).blame(Error::Input, "cannot show the difference")?;
         converse(&mut self.canvas, sheet).blame(Error::Machine, "the dialog lost its display")
     }
 }
@@ -101,11 +105,15 @@ fn converse(canvas: &mut Canvas, mut sheet: Sheet) -> Fallible<Answer> {
                 canvas.size = (to.width.into(), to.height.into());
                 Action::Redraw
             }
-            Event::ClientMessage(message) if canvas.is_close(&message) => Action::Answer(Answer::Quit),
+            Event::ClientMessage(message) if canvas.is_close(&message) => {
+                Action::Answer(Answer::Quit)
+            }
             Event::KeyPress(key) => {
                 let keysym = canvas.keysym(key.detail, key.state.contains(KeyButMask::SHIFT))?;
                 let is_chord = key.state.intersects(KeyButMask::CONTROL | KeyButMask::MOD1);
-                let Some(action) = key_action(&sheet, keysym).filter(|_| !is_chord) else { continue };
+                let Some(action) = key_action(&sheet, keysym).filter(|_| !is_chord) else {
+                    continue;
+                };
                 action
             }
             Event::ButtonPress(press) => {
@@ -125,14 +133,18 @@ fn converse(canvas: &mut Canvas, mut sheet: Sheet) -> Fallible<Answer> {
             Event::ButtonRelease(release) => {
                 grip = None;
                 let clicked = pressed.take().filter(|&button| button == release.child);
-                let Some(action) = clicked.and_then(|button| sheet.action_of(button)) else { continue };
+                let Some(action) = clicked.and_then(|button| sheet.action_of(button)) else {
+                    continue;
+                };
                 action
             }
             Event::MotionNotify(motion) => {
                 let at = Point::new(motion.event_x.into(), motion.event_y.into());
                 sheet.pointer = at;
                 stale_status = true;
-                let Some(from) = grip.as_mut().map(|from| std::mem::replace(from, at)) else { continue };
+                let Some(from) = grip.as_mut().map(|from| std::mem::replace(from, at)) else {
+                    continue;
+                };
                 Action::Pan(from.x - at.x, from.y - at.y)
             }
             _ => continue,

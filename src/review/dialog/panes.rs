@@ -39,17 +39,28 @@ impl Panes {
         for (name, shot) in [("Recorded", change.recorded), ("Current", change.current)] {
             let Some(shot) = shot else { continue };
             let caption = format!("{name}, {}x{}", shot.width, shot.height);
-            panes.push(Pane { caption, picture: album.picture(&shot)?, overlaid: false, faint: false });
+            panes.push(Pane {
+                caption,
+                picture: album.picture(&shot)?,
+                overlaid: false,
+                faint: false,
+            });
         }
         let mut difference = Difference::default();
         if let (Some(overlay), [_, current]) = (&change.overlay, &panes[..]) {
             difference = Difference::from_overlay(&Picture::from_png(&album.read(overlay)?)?);
             let picture = current.picture.clone();
-            panes.push(Pane { caption: "Differences".into(), picture, overlaid: true, faint: true });
+            panes.push(Pane {
+                caption: "Differences".into(),
+                picture,
+                overlaid: true,
+                faint: true,
+            });
         }
         let regions = difference.regions();
         let (centre, port) = ((0.0, 0.0), (1, 1));
-        let mut panes = Self { panes, difference, regions, region: 0, colour, scale: 1.0, centre, port };
+        let mut panes =
+            Self { panes, difference, regions, region: 0, colour, scale: 1.0, centre, port };
         panes.jump(0);
         Ok(panes)
     }
@@ -78,9 +89,11 @@ impl Panes {
             // The middle of a frame or of a scatter may show no difference at all.
             let middle = region.centre();
             let inside = self.difference.spans.iter().filter(|span| region.contains(span.origin()));
-            let nearest = inside.map(|span| Point::new(middle.x.clamp(span.x, span.right() - 1), span.y));
-            let Point { x, y } =
-                nearest.min_by_key(|at| (at.x - middle.x).abs() + (at.y - middle.y).abs()).unwrap_or(middle);
+            let nearest =
+                inside.map(|span| Point::new(middle.x.clamp(span.x, span.right() - 1), span.y));
+            let Point { x, y } = nearest
+                .min_by_key(|at| (at.x - middle.x).abs() + (at.y - middle.y).abs())
+                .unwrap_or(middle);
             self.centre = (x.into(), y.into());
         }
     }
@@ -92,7 +105,10 @@ impl Panes {
             ((centre * self.scale) as i32 - port / 2).min(last).max(0)
         };
         let extent = self.extent();
-        Point::new(start(self.centre.0, self.port.0, extent.0), start(self.centre.1, self.port.1, extent.1))
+        Point::new(
+            start(self.centre.0, self.port.0, extent.0),
+            start(self.centre.1, self.port.1, extent.1),
+        )
     }
 
     fn unscaled(&self, length: i32) -> i32 {
@@ -109,7 +125,8 @@ impl Panes {
     pub fn render(&self, pane: &Pane) -> Picture {
         let origin = self.origin();
         let mut view = Picture::filled(self.port.0 as u32, self.port.1 as u32, 0);
-        let columns: Vec<_> = (0..self.port.0).map(|x| self.unscaled(origin.x + x) as usize).collect();
+        let columns: Vec<_> =
+            (0..self.port.0).map(|x| self.unscaled(origin.x + x) as usize).collect();
         for y in 0..self.port.1 {
             let source = self.unscaled(origin.y + y) as u32;
             let source = if source < pane.picture.height { pane.picture.row(source) } else { &[] };
@@ -129,7 +146,12 @@ impl Panes {
         if let Some(&region) = self.regions.get(self.region).filter(|_| pane.faint) {
             let Rect { x, y, width, height } = self.in_pane(region, origin);
             let (x, y, width, height) = (x - 4, y - 4, width + 7, height + 7);
-            let sides = [(x, y, width, 1), (x, y + height, width + 1, 1), (x, y, 1, height), (x + width, y, 1, height)];
+            let sides = [
+                (x, y, width, 1),
+                (x, y + height, width + 1, 1),
+                (x, y, 1, height),
+                (x + width, y, 1, height),
+            ];
             for (x, y, width, height) in sides {
                 view.fill(Rect::new(x, y, width, height), 0x1f_5fbf);
             }
@@ -149,7 +171,8 @@ impl Panes {
             status += &format!("   At {x},{y}:");
             for pane in self.panes.iter().filter(|pane| !pane.faint) {
                 let name = pane.caption.split(',').next().unwrap_or_default().to_lowercase();
-                let value = pane.picture.pixel(x, y).map_or("none".into(), |pixel| format!("#{pixel:06x}"));
+                let value =
+                    pane.picture.pixel(x, y).map_or("none".into(), |pixel| format!("#{pixel:06x}"));
                 status += &format!(" {name} {value}");
             }
         }

@@ -1,0 +1,41 @@
+//! `xqa prune`
+
+use crate::error::Result;
+use crate::report::{plural, printable, say};
+use crate::review::Survey;
+use crate::source::shown;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Remove the files that are listed
+    #[arg(long, visible_alias = "delete")]
+    remove: bool,
+    /// Take all baselines below DIR to belong to this suite and platform alone
+    #[arg(long, value_name = "DIR")]
+    claim: Vec<PathBuf>,
+    #[command(flatten)]
+    suite: crate::suite::Options,
+}
+
+pub fn run(args: Args) -> Result<u8> {
+    let Survey { unused, doubtful } = Survey::take(&args.suite, &args.claim)?;
+    for file in &unused {
+        if args.remove {
+            fs_err::remove_file(file)?;
+        }
+        say(shown(file));
+    }
+    for folder in doubtful {
+        eprintln!(
+            "Left alone, since it may be another platform's or suite's (see --claim): {}",
+            printable(&shown(&folder))
+        );
+    }
+    match (plural(unused.len(), "unused baseline file"), args.remove) {
+        _ if unused.is_empty() => eprintln!("No unused baseline."),
+        (files, true) => eprintln!("Removed {files}."),
+        (files, false) => eprintln!("{files}; add --remove to remove them."),
+    }
+    Ok(0)
+}
