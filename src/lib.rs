@@ -8,6 +8,8 @@ pub mod cli;
 
 pub mod error;
 
+pub mod generate;
+
 pub mod geometry;
 
 pub mod judge;

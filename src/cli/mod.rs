@@ -4,6 +4,7 @@ mod accept;
 mod check;
 mod list;
 mod make_run;
+mod pict;
 mod prune;
 mod review;
 mod vis;
@@ -36,6 +37,8 @@ enum Command {
     Prune(prune::Args),
     /// Look into .vis files
     Vis(vis::Args),
+    /// Generate few rows that cover every pair of values in a model
+    Pict(pict::Args),
 }
 
 fn dispatch(cli: Cli) -> Result<u8> {
@@ -47,6 +50,7 @@ fn dispatch(cli: Cli) -> Result<u8> {
         Command::Accept(args) => accept::run(args),
         Command::Prune(args) => prune::run(args),
         Command::Vis(args) => vis::run(args),
+        Command::Pict(args) => pict::run(args),
     }
 }
 

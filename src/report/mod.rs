@@ -4,6 +4,7 @@ mod describe;
 mod github;
 mod html;
 mod junit;
+mod suspects;
 mod terminal;
 
 pub use describe::{describe_environment, describe_problem, plural, printable, say};

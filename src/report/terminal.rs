@@ -1,6 +1,7 @@
 //! A line for each test, a progress bar on a terminal, and the summary.
 
 use super::describe::{describe_test, plural, printable};
+use super::suspects::Suspects;
 use super::{Options, github};
 use crate::results::{DEFAULT_FOLDER, Run, Status, TestResult};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -17,6 +18,7 @@ pub struct Terminal {
     /// The first few.
     failed: Vec<String>,
     acceptable: bool,
+    suspects: Suspects,
 }
 
 impl Terminal {
@@ -35,6 +37,7 @@ impl Terminal {
             running: Vec::new(),
             failed: Vec::new(),
             acceptable: false,
+            suspects: Suspects::default(),
         }
     }
 
@@ -69,6 +72,7 @@ impl Terminal {
     }
 
     pub fn finished(&mut self, result: &TestResult) {
+        self.suspects.add(&result.name, result.status);
         let name = one_line(&result.name);
         self.running.retain(|running| *running != name);
         if let Some(bar) = &self.bar {
@@ -125,6 +129,7 @@ impl Terminal {
                 report.display()
             );
         }
+        self.suspects.lines().iter().for_each(|line| text += &format!("\n{}", one_line(line)));
         if self.acceptable {
             let folder = self.options.folder.to_string_lossy();
             let here = std::env::current_dir().unwrap_or_default();

@@ -2,6 +2,7 @@
 
 mod added;
 mod arguments;
+mod branches;
 mod classic;
 mod command;
 mod component;
@@ -31,6 +32,8 @@ use std::sync::Arc;
 pub struct Variables {
     /// Empty while a matrix is still to be expanded; lines that need its values are then skipped.
     pub row: BTreeMap<String, String>,
+    /// The parameter whose value in the row is negative.
+    pub negative: Option<String>,
     pub port: u16,
 }
 

@@ -1,6 +1,7 @@
 //! Reads a script line by line: its header, its steps, and `Include` and `Repeat`.
 
 use super::arguments::Arguments;
+use super::branches::Branches;
 use super::{Command, Item, Script, Step, Variables, added, pictures, qats, words};
 use crate::error::{Error, Result};
 use crate::source::{MAX_BYTES, Position, Source, suggestion};
@@ -16,7 +17,7 @@ const MAX_STEPS: u64 = 10_000_000;
 #[rustfmt::skip]
 const DIRECTIVES: &[&str] = &[
     "Fixture", "Env", "Tags", "Requires", "Lock", "Set", "Setup", "Assess", "Cleanup", "Matrix",
-    "Include", "Repeat", "End",
+    "Include", "Repeat", "End", "If", "Else",
 ];
 
 struct OpenRepeat {
@@ -33,6 +34,7 @@ struct Reader<'a> {
     /// The files being read, the outermost first.
     files: Vec<PathBuf>,
     repeats: Vec<OpenRepeat>,
+    branches: Branches,
     pictures: HashMap<String, Position>,
     steps: u64,
     bytes: u64,
@@ -46,6 +48,7 @@ pub(super) fn parse(source: &Arc<Source>, variables: &Variables) -> Result<Scrip
         script: Script::default(),
         files: Vec::new(),
         repeats: Vec::new(),
+        branches: Branches::default(),
         pictures: HashMap::new(),
         steps: 0,
         bytes: 0,
@@ -67,10 +70,12 @@ impl Reader<'_> {
     fn file(&mut self, source: &Arc<Source>) -> Result<()> {
         self.files.push(source.path.clone());
         let outer = self.repeats.len();
+        let outer_branches = std::mem::take(&mut self.branches);
         for (start, line) in source.lines() {
             self.line(source, start..start + line.len(), outer)?;
         }
         self.files.pop();
+        std::mem::replace(&mut self.branches, outer_branches).finish()?;
         match self.repeats.get(outer) {
             Some(open) => Err(open.position.error("this `Repeat` has no `End`")),
             None => Ok(()),
@@ -88,6 +93,9 @@ impl Reader<'_> {
         let mut args = Arguments::new(source, words, false);
         args.position().require_utf8()?;
         self.script.has_commands = true;
+        if self.branches.absorb(&name, &mut args, self.variables)? {
+            return Ok(());
+        }
         // A line that lacks a row's value is judged when the script is read for that row.
         if incomplete && !["Launch", "Repeat"].contains(&&*name) {
             return Ok(());

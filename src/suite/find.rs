@@ -2,7 +2,7 @@
 
 use super::entry::Entry;
 use super::run_custom::RunCustom;
-use super::{Options, Root, Suite, Test, csh};
+use super::{Options, Root, Suite, Test, csh, matrix};
 use crate::error::{Blame, Error, Result};
 use crate::script::{Script, Variables};
 use crate::source::{Source, shown, suggestion};
@@ -118,7 +118,9 @@ impl Finder {
                 let test = found.test.as_ref().ok();
                 let script = test.map_or(&found.file, |test| &test.script);
                 let name = test.map_or(found.file.with_extension(""), |test| (&test.name).into());
-                for path in [&found.file, script, &script.with_extension("scr"), &name] {
+                let is_row = test.is_some_and(|test| !test.row.is_empty());
+                let matrix = script.with_extension(if is_row { "" } else { "scr" });
+                for path in [&found.file, script, &script.with_extension("scr"), &name, &matrix] {
                     found.wanted |= wanted.names.contains(&*file_name(path));
                     unmatched.remove(&*file_name(path));
                 }
@@ -144,10 +146,11 @@ impl Finder {
     fn script(&mut self, root: &Root, path: &Path, named: bool) {
         let test = Script::load(path, &Variables::default()).and_then(|script| {
             self.used.extend(script.includes.iter().cloned());
-            script.launches.then(|| root.script_test(path, &script)).transpose()
+            matrix::tests(root, path, &script, &mut self.used)
         });
-        if let Some(test) = test.transpose() {
-            self.add(path, test, !named);
+        match test {
+            Ok(tests) => tests.into_iter().for_each(|test| self.add(path, Ok(test), !named)),
+            Err(error) => self.add(path, Err(error), !named),
         }
     }
 

@@ -4,12 +4,15 @@ mod csh;
 mod entry;
 mod find;
 mod instructions;
+mod matrix;
+mod matrix_entries;
 mod root;
 mod run_custom;
 mod test;
 
 pub use entry::Flags;
 pub use instructions::Instructions;
+pub use matrix_entries::matrix_entries;
 pub use root::Root;
 pub use test::Test;
 

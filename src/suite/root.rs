@@ -77,6 +77,10 @@ impl Root {
         script: Option<&Script>,
         env: &[(String, String)],
     ) -> Result<Test> {
+        if let Some(matrix) = script.and_then(|script| script.header.matrix.as_ref()) {
+            let why = "`Matrix` needs a script with its own `Launch`; see `xqa pict --run-custom`";
+            return Err(matrix.position.error(why));
+        }
         let mut test = self.test(folder, entry.name(), entry.script_in(folder), script)?;
         let base = entry.base_name();
 
@@ -139,6 +143,7 @@ impl Root {
             requires: header.requires.clone(),
             locks: header.locks.clone(),
             row: Default::default(),
+            negative: None,
         })
     }
 

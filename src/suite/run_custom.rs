@@ -238,15 +238,17 @@ pub(super) fn expanded(source: &Arc<Source>, dpi: u16) -> Result<String> {
             text += &format!("{}\n", statement.position.text());
         }
     }
-    text += "foreach test ( \\\n";
-    for (line, _) in entries {
-        let line = csh::split_entry(&line).map_or(line, |words| join_entry(&words));
-        text += &format!("  '{}' \\\n", line.replace('\'', "'\\''"));
-    }
-    Ok(text + ")\n")
+    let spell = |(line, _): (String, _)| csh::split_entry(&line).map_or(line, |it| join_entry(&it));
+    Ok(text + &entry_list(entries.into_iter().map(spell)))
 }
 
-fn join_entry(words: &[String]) -> String {
+/// The loop over these command lines.
+pub(super) fn entry_list(lines: impl IntoIterator<Item = String>) -> String {
+    let item = |line: String| format!("  '{}' \\\n", line.replace('\'', "'\\''"));
+    format!("foreach test ( \\\n{})\n", String::from_iter(lines.into_iter().map(item)))
+}
+
+pub(super) fn join_entry(words: &[String]) -> String {
     let spell =
         |word: &String| match word.contains(|c: char| c.is_whitespace() || "'\"".contains(c)) {
             false if !word.is_empty() => word.clone(),

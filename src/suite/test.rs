@@ -36,11 +36,14 @@ pub struct Test {
     pub locks: Vec<String>,
     /// Its values in a matrix.
     pub row: BTreeMap<String, String>,
+    /// The parameter whose value in that row is negative.
+    pub negative: Option<String>,
 }
 
 impl Test {
     /// Reads the script, with `port` for `${port}`.
     pub fn load_script(&self, port: u16) -> Result<Script> {
-        Script::load(&self.script, &Variables { row: self.row.clone(), port })
+        let (row, negative) = (self.row.clone(), self.negative.clone());
+        Script::load(&self.script, &Variables { row, negative, port })
     }
 }

@@ -10,7 +10,7 @@ fn parse(bytes: impl AsRef<[u8]>, row: &[(&str, &str)]) -> xqa::error::Result<Sc
     let row = row.iter().map(|&(name, value)| (name.into(), value.into())).collect();
     Script::parse(
         &Source::new(Path::new("/suite/x.scr"), bytes.as_ref())?,
-        &Variables { row, port: 7 },
+        &Variables { row, negative: None, port: 7 },
     )
 }
 

@@ -4,6 +4,7 @@ use crate::{Files, assert_holds, xqa};
 fn scripts_that_others_use_are_not_tests() {
     let files = Files::new(&[
         ("a.scr", "Include lib/start.scr\nMatrix m.pict\nInclude lib/steps.scr"),
+        ("m.pict", "row: x"),
         ("lib/start.scr", "Launch xcalc"),
         ("lib/steps.scr", "Click ${row}"),
         ("both.scr", "Launch xclock"),
@@ -14,8 +15,8 @@ fn scripts_that_others_use_are_not_tests() {
         ("other/xqa.toml", ""),
         ("other/e.scr", "Launch xcalc"),
     ]);
-    assert_eq!(files.names(&[]), ["xcalc", "a", "é/b c"]);
-    assert_eq!(files.names(&["é", "a.scr", "./a", "é/b c"]), ["a", "é/b c"]);
+    assert_eq!(files.names(&[]), ["xcalc", "a@row=x", "é/b c"]);
+    assert_eq!(files.names(&["é", "a.scr", "./a", "é/b c"]), ["a@row=x", "é/b c"]);
     assert_eq!(files.names(&["both.scr"]), ["xcalc"]);
     assert_eq!(files.names(&["lib/start.scr"]), ["lib/start"]);
     assert_eq!(files.names(&["other"]), ["e"]);

@@ -1,0 +1,3 @@
+//! Generates tests.
+
+pub mod pairwise;
