@@ -78,6 +78,12 @@ impl Reporter {
         })
     }
 
+    /// Makes it print nothing.
+    pub fn silent(mut self) -> Self {
+        self.terminal.silence();
+        self
+    }
+
     /// Where a test's judge keeps its files: an absolute path, which need not exist yet.
     pub fn test_folder(&self, test: &str) -> PathBuf {
         self.run_folder.path.join(crate::results::safe_name(test))

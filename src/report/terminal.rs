@@ -12,6 +12,7 @@ const FEW: usize = 8;
 pub struct Terminal {
     options: Options,
     bar: Option<ProgressBar>,
+    silent: bool,
     coloured: bool,
     annotates: bool,
     running: Vec<String>,
@@ -32,6 +33,7 @@ impl Terminal {
         Self {
             options,
             bar,
+            silent: false,
             coloured: std::io::stdout().is_terminal() && !plain,
             annotates: std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true"),
             running: Vec::new(),
@@ -41,10 +43,15 @@ impl Terminal {
         }
     }
 
+    pub fn silence(&mut self) {
+        (self.silent, self.bar) = (true, None);
+    }
+
     /// A reader that has gone away, such as `head`, does not stop the run.
     pub fn print(&self, text: &str) {
         let write = || drop(writeln!(std::io::stdout(), "{}", text.trim_end_matches('\n')));
         match &self.bar {
+            _ if self.silent => {}
             Some(bar) => bar.suspend(write),
             None => write(),
         }

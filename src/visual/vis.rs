@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
@@ -211,7 +211,8 @@ impl Vis {
         environment: &Environment,
         mut fetch: impl FnMut(&str) -> io::Result<Vec<u8>>,
     ) -> io::Result<()> {
-        let mut zip = ZipWriter::new(out).set_auto_large_file();
+        let mut out = Unfailing { out, position: 0, end: 0, outcome: Ok(()) };
+        let mut zip = ZipWriter::new(&mut out).set_auto_large_file();
         let mut add = |name: &str, bytes: Vec<u8>| {
             let packed = name.ends_with(".png");
             let method =
@@ -227,6 +228,46 @@ impl Vis {
         for name in manifest.entries() {
             add(&name, fetch(&name)?)?;
         }
-        zip.finish()?.flush()
+        zip.finish()?;
+        out.outcome
+    }
+}
+
+/// Holds back the first error and carries on as if there were none. After a failed write,
+/// `ZipWriter` tries to finish the file as it is dropped, and may panic at that.
+struct Unfailing<W> {
+    out: W,
+    position: u64,
+    end: u64,
+    outcome: io::Result<()>,
+}
+
+impl<W: Write> Write for Unfailing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.outcome.is_ok() {
+            self.outcome = self.out.write_all(bytes);
+        }
+        self.position += bytes.len() as u64;
+        self.end = self.end.max(self.position);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl<W: Seek> Seek for Unfailing<W> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        let position = match to {
+            SeekFrom::Start(offset) => offset,
+            SeekFrom::End(offset) => self.end.saturating_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.saturating_add_signed(offset),
+        };
+        if self.outcome.is_ok() && position != self.position {
+            self.outcome = self.out.seek(SeekFrom::Start(position)).map(drop);
+        }
+        self.position = position;
+        Ok(position)
     }
 }
