@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::results::{Problem, Verdict};
 use crate::review::Answer;
 use crate::visual::{Checkpoint, Environment, TIMING_VERSION};
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 
 impl Judge {
     /// `environment` is called only for a recording or a failure.
@@ -23,13 +23,15 @@ impl Judge {
             Mode::Confirm => self.finish_second_play(ending)?,
             _ => self.finish_comparison(ending, environment, &mut verdict)?,
         }
-        self.album.add(OUTPUT_FILE, ending.output)?;
+        let late_answers = self.late_answers.as_bytes();
+        let mut output = fs_err::File::create(self.setup.folder.join(OUTPUT_FILE))?;
+        [ending.output, late_answers].iter().try_for_each(|part| output.write_all(part))?;
         if !ending.complete || !self.problems.is_empty() {
             verdict.filmstrip = self.film.write(&self.album)?;
         } else if !matches!(self.setup.mode, Mode::Record | Mode::Confirm) {
             discard(&self.setup.folder)?;
         }
-        Ok(Verdict { problems: self.problems, ..verdict })
+        Ok(Verdict { problems: self.problems, notes: self.notes, ..verdict })
     }
 
     fn pending(&self, rows: Vec<Row>, environment: Environment) -> Pending {
@@ -150,7 +152,7 @@ impl Judge {
         pending.save(&self.setup.folder)?;
         if updates {
             pending.accept(&self.setup.folder, &self.setup.baseline, &choice)?;
-            verdict.notes.push("the baseline was updated".into());
+            self.notes.push("the baseline was updated".into());
         }
         verdict.acceptable = !self.problems.is_empty() && !pending.is_settled();
         Ok(())
@@ -173,10 +175,16 @@ impl Judge {
             self.setup.mode == Mode::Ask && problem.signature.is_some() && self.vis_fault.is_none();
         let answer = match answer {
             Some(answer) => answer,
-            None if asks => self.ask(&problem, self.osf_images.is_none())?,
+            None if asks => {
+                let answer = self.ask(&problem, self.osf_images.is_none())?;
+                self.late_answers += answer.line();
+                answer
+            }
             None => Answer::Reject,
         };
-        if !answer.accepts() {
+        if answer == Answer::Accept {
+            self.notes.push(format!("accepted for this run only: {}", problem.message));
+        } else if !answer.accepts() {
             self.problems.push(problem);
         }
         Ok(answer)

@@ -126,6 +126,9 @@ pub struct Judge {
     seen: Vec<Seen>,
     checkpoints: usize,
     problems: Vec<Problem>,
+    notes: Vec<String>,
+    /// The lines for the answers that a person gave once the play had ended.
+    late_answers: String,
     environment_changes: Vec<String>,
     lines: lines::Lines,
     film: film::Film,
@@ -171,6 +174,8 @@ impl Judge {
             seen: Vec::new(),
             checkpoints: 0,
             problems: Vec::new(),
+            notes: Vec::new(),
+            late_answers: String::new(),
             environment_changes: Vec::new(),
             lines: lines::Lines::default(),
             film: film::Film::default(),

@@ -97,12 +97,18 @@ impl ResultsFolder {
 
     /// Marks the folder as xqa's, unless cleaning it would remove someone else's files.
     fn claim(&self) -> Result<()> {
-        let exists = |name: &str| self.0.join(name).symlink_metadata().is_ok();
+        let exists = |name: &&str| self.0.join(name).symlink_metadata().is_ok();
         let marker = self.0.join(MARKER);
-        if std::fs::read(&marker).is_ok_and(|text| text == MARKER_TEXT.as_bytes()) {
+        let text = std::fs::read_to_string(&marker).ok();
+        if text.as_deref() == Some(MARKER_TEXT) {
             return Ok(());
         }
-        if let Some(name) = REPORTS.into_iter().chain([RUNS, MARKER]).find(|name| exists(name)) {
+        // A kill or a full disk may have cut the marker short.
+        let is_ours =
+            self.0.ends_with(DEFAULT_FOLDER) || text.is_some_and(|it| MARKER_TEXT.starts_with(&it));
+        if let Some(name) =
+            REPORTS.into_iter().chain([RUNS, MARKER]).find(exists).filter(|_| !is_ours)
+        {
             return Err(Error::Input(format!(
                 "{} is not a results folder of xqa's, and a run would replace its {name}; \
                  choose another folder",
@@ -112,7 +118,10 @@ impl ResultsFolder {
         if fs_err::read_dir(&self.0)?.next().is_none() {
             fs_err::write(self.0.join(".gitignore"), "*\n")?;
         }
-        replace_file(&marker, &self.0, |out| out.write_all(MARKER_TEXT.as_bytes()))
+        if exists(&MARKER) {
+            fs_err::remove_file(&marker)?;
+        }
+        Ok(fs_err::write(marker, MARKER_TEXT)?)
     }
 
     pub fn load(&self) -> Result<Results> {

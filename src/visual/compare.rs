@@ -58,12 +58,12 @@ impl Rules {
             .and_then(|(a, b)| image_compare::rgb_similarity_structure(&algorithm, &a, &b).ok())
             .map_or(0.0, |similarity| similarity.score)
     }
+}
 
-    fn overlook(&self, old: u32, new: u32) -> bool {
-        let distance = self.tolerance.colour_distance;
-        let mut pairs = old.to_be_bytes().into_iter().zip(new.to_be_bytes());
-        distance > 0 && pairs.all(|(old, new)| old.abs_diff(new) <= distance)
-    }
+/// The most by which any channel differs.
+fn distance(old: u32, new: u32) -> u8 {
+    let channels = old.to_be_bytes().into_iter().zip(new.to_be_bytes());
+    channels.fold(0, |most, (old, new)| most.max(old.abs_diff(new)))
 }
 
 /// The pixels that differ. With two sizes, each pixel that only one picture has differs too.
@@ -105,15 +105,25 @@ impl Difference {
         if old == new {
             return;
         }
-        let masks: Vec<_> =
-            rules.masks.iter().filter(|mask| (mask.y..mask.bottom()).contains(&y)).collect();
-        let masked = |x: i32| masks.iter().any(|mask| (mask.x..mask.right()).contains(&x));
-        let blocks = old.chunks(BLOCK).zip(new.chunks(BLOCK)).enumerate();
-        for (block, (old, new)) in blocks.filter(|(_, (old, new))| old != new) {
-            for (x, (&old, &new)) in ((block * BLOCK) as i32..).zip(old.iter().zip(new)) {
-                if old != new && !rules.overlook(old, new) && !masked(x) {
-                    self.add(Rect::new(x, y, 1, 1));
-                }
+        let blocks = old.chunks(BLOCK).zip(new.chunks(BLOCK)).zip((0..).step_by(BLOCK));
+        for ((old, new), left) in blocks.filter(|((old, new), _)| old != new) {
+            // One bit for each pixel that differs, the leftmost lowest.
+            let pairs = old.iter().zip(new).rev();
+            let mut bits = match rules.tolerance.colour_distance {
+                0 => pairs.fold(0, |bits, (old, new)| bits << 1 | u64::from(old != new)),
+                most => pairs
+                    .fold(0, |bits, (&old, &new)| bits << 1 | u64::from(distance(old, new) > most)),
+            };
+            let stretch = |start: u32, length: u32| (u64::MAX >> (64 - length)) << start;
+            let block = Rect::new(left, y, BLOCK as i32, 1);
+            for masked in rules.masks.iter().filter_map(|mask| mask.intersection(block)) {
+                bits &= !stretch((masked.x - left) as u32, masked.width as u32);
+            }
+            while bits != 0 {
+                let start = bits.trailing_zeros();
+                let length = (bits >> start).trailing_ones();
+                self.add(Rect::new(left + start as i32, y, length as i32, 1));
+                bits &= !stretch(start, length);
             }
         }
         let overhang = old.len().abs_diff(new.len());

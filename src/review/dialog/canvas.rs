@@ -16,7 +16,7 @@ use xkeysym::Keysym;
 pub type Fallible<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// Every server has the last.
-const FONTS: [&str; 3] = ["-misc-fixed-medium-r-normal--14-*-*-*-*-70-iso10646-1", "7x14", "fixed"];
+const FONTS: [&str; 3] = ["-misc-fixed-medium-r-normal--13-*-*-*-*-70-iso10646-1", "7x13", "fixed"];
 
 x11rb::atom_manager! {
     Atoms: AtomsCookie { WM_PROTOCOLS, WM_DELETE_WINDOW, _NET_WM_NAME, UTF8_STRING, }
