@@ -1,0 +1,45 @@
+//! The probe: a library preloaded into every process of a desktop.
+//!
+//! It gives them one virtual clock and one identity, and answers questions about Xt widgets. It
+//! has no dependencies and never allocates, since allocators read the clock. Where the shared
+//! page is missing, every function behaves as the C library's does.
+
+#![no_std]
+#![expect(
+    unsafe_op_in_unsafe_fn,
+    reason = "nearly every line stands in for a C function, and inherits that function's contract"
+)]
+
+#[macro_use]
+mod sys;
+
+mod clock;
+mod file_times;
+mod identity;
+mod mailbox;
+mod page;
+mod shared;
+mod signals;
+mod sockets;
+mod terminals;
+mod timers;
+mod waiter;
+mod waits;
+mod xt;
+
+#[used]
+#[unsafe(link_section = ".init_array")]
+static CONSTRUCTOR: unsafe extern "C" fn() = start;
+
+unsafe extern "C" fn start() {
+    let Some(page) = page::get() else { return };
+    page::forget_previous_image(page);
+    signals::install();
+    terminals::unbuffer_output(page);
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    // SAFETY: abort has no preconditions.
+    unsafe { sys::abort() }
+}

@@ -1,0 +1,115 @@
+//! The one definition of what the probe and the supervisor share: a page of memory, mapped from a
+//! file in the desktop's folder. All-zero bytes are its starting state.
+
+use core::ffi::CStr;
+use core::sync::atomic::{
+    AtomicBool, AtomicI32, AtomicI64, AtomicU8, AtomicU32, AtomicU64, Ordering::SeqCst,
+};
+
+/// Names the desktop's folder, which holds the files below.
+pub const FOLDER_VARIABLE: &CStr = c"XQA_DESKTOP";
+pub const PAGE_FILE: &str = "clock";
+/// A datagram socket that receives the master of each new pseudo-terminal.
+pub const TERMINAL_SOCKET: &str = "terminals";
+pub const HOME_FOLDER: &str = "home";
+
+pub const USER: &CStr = c"qauser";
+/// Resolves without a name server on every machine.
+pub const HOST: &CStr = c"localhost";
+
+/// SIGRTMAX - 3. Valgrind takes SIGRTMAX and Java SIGRTMAX - 2.
+pub const WAKE_SIGNAL: i32 = 61;
+
+pub const MILLISECOND: i64 = 1_000_000;
+pub const SECOND: i64 = 1_000 * MILLISECOND;
+pub const NEVER: i64 = i64::MAX;
+
+const SLOTS: usize = 8192;
+pub const MAILBOX_BYTES: usize = 64 << 20;
+
+#[repr(C)]
+pub struct Page {
+    /// False under `Set clock real`.
+    pub is_virtual: AtomicBool,
+    /// Virtual nanoseconds since the desktop started.
+    pub now: AtomicI64,
+    /// The virtual date when `now` was 0, in nanoseconds since 1970.
+    pub epoch: AtomicI64,
+    /// The real date at which the desktop's folder was made.
+    pub really_started: AtomicI64,
+    /// The pipe that collects the test's output.
+    pub output_inode: AtomicU64,
+    /// Counts connections made or accepted, so that the supervisor knows when to look at them.
+    pub connections: AtomicU32,
+    /// No slot from this one on has ever been used.
+    pub slots_used: AtomicU32,
+    pub slots: [Slot; SLOTS],
+    pub mailbox: Mailbox,
+}
+
+impl Page {
+    pub fn used_slots(&self) -> &[Slot] {
+        &self.slots[..SLOTS.min(self.slots_used.load(SeqCst) as usize)]
+    }
+}
+
+/// A wait or a timer. The probe takes it from `FREE` to `CLAIMED`, fills it in and makes it
+/// `WAITING`; only then may the supervisor make it `FIRED` or `ASKED`, and send the wake signal.
+#[repr(C)]
+pub struct Slot {
+    pub state: AtomicU32,
+    pub kind: AtomicU32,
+    pub pid: AtomicI32,
+    pub tid: AtomicI32,
+    /// On the scale of `Page::now`.
+    pub deadline: AtomicI64,
+    /// The period of a repeating timer, else 0.
+    pub interval: AtomicI64,
+    /// A timer's descriptor or id.
+    pub timer: AtomicI64,
+    /// The `timespec` on which the thread really blocks. The supervisor zeroes it before it
+    /// signals, so a signal that comes just before the system call is not lost.
+    pub limit: [AtomicI64; 2],
+}
+
+pub mod state {
+    pub const FREE: u32 = 0;
+    pub const CLAIMED: u32 = 1;
+    pub const WAITING: u32 = 2;
+    pub const FIRED: u32 = 3;
+    pub const ASKED: u32 = 4;
+}
+
+pub mod kind {
+    pub const WAIT: u32 = 0;
+    /// A wait of an Xt program's own thread, which can answer the mailbox meanwhile.
+    pub const XT_WAIT: u32 = 1;
+    /// `alarm` or `setitimer`; the supervisor sends SIGALRM itself.
+    pub const ALARM: u32 = 2;
+    pub const TIMER_FD: u32 = 3;
+    pub const POSIX_TIMER: u32 = 4;
+}
+
+impl Slot {
+    /// Moves a timer that is due past `now`, and returns how many times it has expired.
+    pub fn expire(&self, now: i64) -> u64 {
+        let (deadline, interval) = (self.deadline.load(SeqCst), self.interval.load(SeqCst));
+        if interval <= 0 {
+            self.deadline.store(NEVER, SeqCst);
+            return 1;
+        }
+        let periods = now.saturating_sub(deadline).max(0) / interval + 1;
+        self.deadline.store(deadline.saturating_add(periods.saturating_mul(interval)), SeqCst);
+        periods as u64
+    }
+}
+
+/// A question and then its answer, each a run of fields that end in a zero byte.
+#[repr(C)]
+pub struct Mailbox {
+    /// A futex: 0 while the question stands, 1 once the answer does.
+    pub answered: AtomicU32,
+    /// Above `MAILBOX_BYTES` when the answer did not fit.
+    pub length: AtomicU32,
+    pub bytes: [AtomicU8; MAILBOX_BYTES],
+}

@@ -1,0 +1,77 @@
+//! The wake signal, which programs must not block, catch or wait for.
+
+use crate::shared::WAKE_SIGNAL;
+use crate::sys::*;
+use core::ptr::{null, null_mut};
+
+/// glibc's `sigset_t`, of which the kernel reads the first `MASK_BYTES`.
+pub type Mask = [u64; 16];
+pub const MASK_BYTES: usize = 8;
+const WAKE_BIT: u64 = 1 << (WAKE_SIGNAL - 1);
+
+#[repr(C)]
+struct Action {
+    handler: unsafe extern "C" fn(c_int),
+    mask: Mask,
+    flags: c_int,
+    restorer: usize,
+}
+
+unsafe extern "C" fn on_wake(_: c_int) {
+    keeping_errno(|| crate::timers::fire_due());
+}
+
+pub unsafe fn install() {
+    const ON_STACK_AND_RESTART: c_int = 0x1800_0000;
+    let action =
+        Action { handler: on_wake, mask: [0; 16], flags: ON_STACK_AND_RESTART, restorer: 0 };
+    next!(sigaction(c_int, *const Action, *mut Action) -> c_int)(WAKE_SIGNAL, &action, null_mut());
+    let_wake_through();
+}
+
+/// The C library blocks all signals in some threads of its own, as does a handler's mask.
+pub unsafe fn let_wake_through() {
+    const UNBLOCK: c_int = 1;
+    let wake = WAKE_BIT;
+    kernel!(SIGPROCMASK, UNBLOCK, &raw const wake, 0, MASK_BYTES);
+}
+
+pub unsafe fn without_wake<T>(mask: *const Mask, call: impl FnOnce(*const Mask) -> T) -> T {
+    let Some(mut mask) = mask.as_ref().copied() else { return call(null()) };
+    mask[0] &= !WAKE_BIT;
+    call(&mask)
+}
+
+hooks! {
+    fn sigaction |real| (number: c_int, action: *const Action, old: *mut Action) -> c_int {
+        real(number, if number == WAKE_SIGNAL { null() } else { action }, old)
+    }
+
+    fn signal |real| (number: c_int, handler: usize) -> usize {
+        if number == WAKE_SIGNAL { 0 } else { real(number, handler) }
+    }
+
+    fn sigprocmask |real| (how: c_int, mask: *const Mask, old: *mut Mask) -> c_int {
+        without_wake(mask, |mask| real(how, mask, old))
+    }
+
+    fn pthread_sigmask |real| (how: c_int, mask: *const Mask, old: *mut Mask) -> c_int {
+        without_wake(mask, |mask| real(how, mask, old))
+    }
+
+    fn sigsuspend |real| (mask: *const Mask) -> c_int {
+        without_wake(mask, |mask| real(mask))
+    }
+
+    fn sigwait |real| (set: *const Mask, number: *mut c_int) -> c_int {
+        without_wake(set, |set| real(set, number))
+    }
+
+    fn sigwaitinfo |real| (set: *const Mask, details: *mut c_void) -> c_int {
+        without_wake(set, |set| real(set, details))
+    }
+
+    fn signalfd |real| (fd: c_int, set: *const Mask, flags: c_int) -> c_int {
+        without_wake(set, |set| real(fd, set, flags))
+    }
+}

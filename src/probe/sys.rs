@@ -1,0 +1,226 @@
+//! System calls, and the little of the C library that the probe needs.
+
+use crate::shared::SECOND;
+pub use core::ffi::{CStr, c_char, c_int, c_long, c_uint, c_void};
+use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+
+pub const EINTR: c_int = 4;
+pub const EAGAIN: c_int = 11;
+pub const EINVAL: c_int = 22;
+pub const ETIMEDOUT: c_int = 110;
+pub const AT_FDCWD: c_int = -100;
+pub const O_CLOEXEC: c_int = 0o2000000;
+pub const RTLD_NEXT: *mut c_void = -1isize as _;
+
+#[link(name = "c")]
+#[link(name = "dl")]
+#[link(name = "pthread")]
+unsafe extern "C" {
+    pub fn abort() -> !;
+    pub fn dlopen(file: *const c_char, flags: c_int) -> *mut c_void;
+    pub fn dlsym(handle: *mut c_void, name: *const c_char) -> *mut c_void;
+    pub fn getenv(name: *const c_char) -> *const c_char;
+    pub fn pthread_self() -> usize;
+    fn pthread_setcanceltype(kind: c_int, old: *mut c_int) -> c_int;
+    fn __errno_location() -> *mut c_int;
+}
+
+macro_rules! system_calls {
+    ($($name:ident $x86_64:literal $aarch64:literal,)*) => {
+        pub mod nr {
+            $(pub const $name: isize = if cfg!(target_arch = "x86_64") { $x86_64 } else { $aarch64 };)*
+        }
+    };
+}
+
+system_calls! {
+    CLOCK_GETTIME 228 113, CLOSE 3 57, FSTAT 5 80, FSTATAT 262 79, FUTEX 202 98, GETGID 104 176,
+    GETPID 39 172, GETTID 186 178, GETUID 102 174, IOCTL 16 29, MMAP 9 222, OPENAT 257 56,
+    PPOLL 271 73, PSELECT 270 72, READ 0 63, READLINKAT 267 78, SENDMSG 46 211, SIGPROCMASK 14 135,
+    SOCKET 41 198, STATX 332 291, TIMERFD_GETTIME 287 87, UNAME 63 160, UTIMENSAT 280 88,
+}
+
+/// A system call, which leaves `errno` alone and returns an error as a negative number.
+macro_rules! kernel {
+    ($name:ident $(, $argument:expr)*) => {
+        $crate::sys::system_call($crate::sys::nr::$name, &[$($argument as isize),*])
+    };
+}
+
+#[inline(always)]
+pub unsafe fn system_call(number: isize, given: &[isize]) -> isize {
+    let mut a = [0; 6];
+    a[..given.len()].copy_from_slice(given);
+    let result;
+    #[cfg(target_arch = "x86_64")]
+    core::arch::asm!(
+        "syscall", inlateout("rax") number => result, in("rdi") a[0], in("rsi") a[1],
+        in("rdx") a[2], in("r10") a[3], in("r8") a[4], in("r9") a[5], lateout("rcx") _,
+        lateout("r11") _, options(nostack)
+    );
+    #[cfg(target_arch = "aarch64")]
+    core::arch::asm!(
+        "svc 0", in("x8") number, inlateout("x0") a[0] => result, in("x1") a[1], in("x2") a[2],
+        in("x3") a[3], in("x4") a[4], in("x5") a[5], options(nostack)
+    );
+    result
+}
+
+/// Makes a blocking system call a cancellation point, as the C library's own are.
+pub unsafe fn cancellable(call: impl FnOnce() -> isize) -> isize {
+    const ASYNCHRONOUS: c_int = 1;
+    let mut old = 0;
+    pthread_setcanceltype(ASYNCHRONOUS, &mut old);
+    let result = call();
+    pthread_setcanceltype(old, &mut old);
+    result
+}
+
+/// From the kernel's convention to the C library's: -1 and `errno`.
+pub unsafe fn to_libc(result: isize) -> isize {
+    if (-4095..0).contains(&result) {
+        *__errno_location() = -result as c_int;
+        return -1;
+    }
+    result
+}
+
+pub unsafe fn from_libc(result: isize) -> isize {
+    if result == -1 { -*__errno_location() as isize } else { result }
+}
+
+pub unsafe fn keeping_errno(work: impl FnOnce()) {
+    let saved = *__errno_location();
+    work();
+    *__errno_location() = saved;
+}
+
+/// The address of a symbol, looked up once.
+pub unsafe fn symbol(cache: &AtomicPtr<c_void>, scope: *mut c_void, name: &str) -> *mut c_void {
+    if cache.load(Relaxed).is_null() {
+        cache.store(dlsym(scope, name.as_ptr().cast()), Relaxed);
+    }
+    cache.load(Relaxed)
+}
+
+/// A C function of the given type, if one of that name is in `scope`.
+macro_rules! function {
+    ($scope:expr, $name:ident($($kind:ty),*) $(-> $result:ty)?) => {{
+        use core::sync::atomic::AtomicPtr;
+        static CACHE: AtomicPtr<core::ffi::c_void> = AtomicPtr::new(core::ptr::null_mut());
+        let address = $crate::sys::symbol(&CACHE, $scope, concat!(stringify!($name), "\0"));
+        core::mem::transmute::<
+            *mut core::ffi::c_void,
+            Option<unsafe extern "C" fn($($kind),*) $(-> $result)?>,
+        >(address)
+    }};
+}
+
+/// The definition that the probe's own hides.
+macro_rules! next {
+    ($($signature:tt)*) => {
+        function!($crate::sys::RTLD_NEXT, $($signature)*).unwrap_or_else(|| $crate::sys::abort())
+    };
+}
+
+/// Defines C functions. One written `name | real | (…)` can call the hidden definition as `real`.
+macro_rules! hooks {
+    ($(
+        $(#[$note:meta])*
+        fn $name:ident $(| $real:ident |)? ($($argument:ident: $kind:ty),*) -> $result:ty $body:block
+    )*) => {$(
+        hooks!(@one $(#[$note])* $name [$($real)?] ($($argument: $kind),*) $result $body);
+    )*};
+    (@one $(#[$note:meta])* $name:ident [$($real:ident)?] ($($argument:ident: $kind:ty),*) $result:ty $body:block) => {
+        $(#[$note])*
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $name($($argument: $kind),*) -> $result {
+            hooks!(@bind [$($real)?] $name($($kind),*) -> $result);
+            $body
+        }
+    };
+    (@bind [] $($signature:tt)*) => {};
+    (@bind [$real:ident] $($signature:tt)*) => { let $real = next!($($signature)*); };
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct Timespec {
+    pub seconds: i64,
+    pub nanoseconds: i64,
+}
+
+impl Timespec {
+    pub fn from_nanoseconds(total: i64) -> Self {
+        Self { seconds: total.div_euclid(SECOND), nanoseconds: total.rem_euclid(SECOND) }
+    }
+
+    pub fn total(self) -> i64 {
+        self.seconds.saturating_mul(SECOND).saturating_add(self.nanoseconds)
+    }
+
+    pub fn is_valid(self) -> bool {
+        self.seconds >= 0 && (0..SECOND).contains(&self.nanoseconds)
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct Timeval {
+    pub seconds: i64,
+    pub microseconds: i64,
+}
+
+impl Timeval {
+    pub fn from_nanoseconds(total: i64) -> Self {
+        Self { seconds: total / SECOND, microseconds: total % SECOND / 1000 }
+    }
+
+    pub fn total(self) -> i64 {
+        self.seconds.saturating_mul(SECOND).saturating_add(self.microseconds.saturating_mul(1000))
+    }
+}
+
+#[repr(C)]
+pub struct PollFd {
+    pub fd: c_int,
+    pub events: i16,
+    pub returned: i16,
+}
+
+impl PollFd {
+    pub fn readable(fd: c_int) -> Self {
+        Self { fd, events: 1, returned: 0 }
+    }
+}
+
+/// A C string built on the stack; what does not fit is dropped.
+pub struct Text<const N: usize> {
+    pub bytes: [u8; N],
+    length: usize,
+}
+
+impl<const N: usize> Text<N> {
+    pub fn of(parts: &[&[u8]]) -> Self {
+        let mut text = Self { bytes: [0; N], length: 0 };
+        parts.iter().for_each(|part| text.push(part));
+        text
+    }
+
+    fn push(&mut self, part: &[u8]) {
+        let count = part.len().min(N - 1 - self.length);
+        self.bytes[self.length..][..count].copy_from_slice(&part[..count]);
+        self.length += count;
+    }
+
+    pub fn as_ptr(&self) -> *const c_char {
+        self.bytes.as_ptr().cast()
+    }
+}
+
+impl<const N: usize> core::fmt::Write for Text<N> {
+    fn write_str(&mut self, part: &str) -> core::fmt::Result {
+        self.push(part.as_bytes());
+        Ok(())
+    }
+}

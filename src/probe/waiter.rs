@@ -1,0 +1,106 @@
+//! The one way in which a thread waits: it registers its deadline and blocks without one.
+
+use crate::shared::{NEVER, Page, kind, state};
+use crate::sys::*;
+use crate::{clock, mailbox, page, signals};
+use core::sync::atomic::Ordering::SeqCst;
+
+/// Far away, both as a span and as a time on any clock.
+const FAR_SECONDS: i64 = 1 << 33;
+const INTERRUPTED: isize = -EINTR as isize;
+
+pub struct Wait {
+    page: &'static Page,
+    deadline: i64,
+    kind: u32,
+}
+
+impl Wait {
+    /// A wait of `span`; none where the real call serves.
+    pub unsafe fn lasting(span: *const Timespec) -> Option<Self> {
+        let span = span.as_ref().filter(|span| span.is_valid() && span.total() > 0)?;
+        let page = page::with_virtual_clock()?;
+        Some(Self { page, deadline: clock::deadline_after(page, span.total()), kind: kind::WAIT })
+    }
+
+    pub unsafe fn until(time: *const Timespec) -> Option<Self> {
+        let time = time.as_ref().filter(|time| time.is_valid())?;
+        let page = page::with_virtual_clock()?;
+        Some(Self { page, deadline: clock::deadline_at(page, *time), kind: kind::WAIT })
+    }
+
+    /// Blocks through `call`, which gets its real time limit and returns `timed_out` when that
+    /// ends it, or `-EINTR` when a signal does.
+    pub unsafe fn block(
+        &self,
+        timed_out: isize,
+        mut call: impl FnMut(*const Timespec) -> isize,
+    ) -> isize {
+        let is_due = || self.page.now.load(SeqCst) >= self.deadline;
+        while !is_due() {
+            let (result, was_woken) =
+                self.block_once(Timespec { seconds: FAR_SECONDS, nanoseconds: 0 }, &mut call);
+            if result == timed_out && is_due() {
+                return result;
+            }
+            if result != timed_out && !(was_woken && result == INTERRUPTED) {
+                return result;
+            }
+        }
+        call(&Timespec::default())
+    }
+
+    /// Returns the call's result, and whether the supervisor ended it.
+    unsafe fn block_once(
+        &self,
+        limit: Timespec,
+        call: &mut impl FnMut(*const Timespec) -> isize,
+    ) -> (isize, bool) {
+        signals::let_wake_through();
+        let slot = page::claim(self.page, self.kind);
+        slot.deadline.store(self.deadline, SeqCst);
+        slot.limit[0].store(limit.seconds, SeqCst);
+        slot.limit[1].store(limit.nanoseconds, SeqCst);
+        slot.state.store(state::WAITING, SeqCst);
+        let result = call(slot.limit.as_ptr().cast());
+        let ended = slot.state.swap(state::CLAIMED, SeqCst);
+        page::release(slot);
+        if ended == state::ASKED {
+            keeping_errno(|| mailbox::answer(self.page));
+        }
+        (result, ended != state::WAITING)
+    }
+}
+
+/// Waits in `poll`, `select` or a sleep for `span` nanoseconds, or with no limit; an Xt program's
+/// own thread answers questions meanwhile. `call` returns 0 when its limit, a span that it may
+/// overwrite, ends it. Returns the result and the time that was left.
+pub unsafe fn for_events(
+    span: Option<i64>,
+    mut call: impl FnMut(*const Timespec) -> isize,
+) -> (isize, i64) {
+    let mut call = |limit| cancellable(|| call(limit));
+    let kind = if crate::xt::is_own_thread() { kind::XT_WAIT } else { kind::WAIT };
+    let mut left = Timespec::from_nanoseconds(span.unwrap_or(0));
+    let (Some(page), false) =
+        (page::get(), span == Some(0) || (span.is_none() && kind == kind::WAIT))
+    else {
+        let limit = if span.is_some() { &raw mut left } else { core::ptr::null_mut() };
+        return (call(limit), left.total());
+    };
+    let mut wait = Wait { page, deadline: NEVER, kind };
+    let Some(span) = span else { return (wait.block(0, call), 0) };
+    if page.is_virtual.load(SeqCst) {
+        wait.deadline = clock::deadline_after(page, span);
+        return (wait.block(0, call), (wait.deadline - page.now.load(SeqCst)).max(0));
+    }
+    // On the real clock only questions interrupt the wait.
+    let end = clock::real_date().saturating_add(span);
+    loop {
+        let (result, was_woken) = wait.block_once(left, &mut call);
+        left = Timespec::from_nanoseconds((end - clock::real_date()).max(0));
+        if !(was_woken && (result == 0 || result == INTERRUPTED)) {
+            return (result, left.total());
+        }
+    }
+}

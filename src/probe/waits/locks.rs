@@ -1,0 +1,172 @@
+//! Waiting for another thread or process: conditions, locks, semaphores, futexes, queues, signals.
+//!
+//! The C library reads the limit again after each signal, so zeroing it ends these waits.
+
+use crate::clock;
+use crate::signals::{Mask, without_wake};
+use crate::sys::*;
+use crate::waiter::Wait;
+
+type Object = *mut c_void;
+type Limit = *const Timespec;
+
+/// For functions that return the number of their error.
+unsafe fn returning(
+    timed_out: c_int,
+    wait: Option<Wait>,
+    limit: Limit,
+    call: impl Fn(Limit) -> c_int,
+) -> c_int {
+    match wait {
+        Some(wait) => wait.block(timed_out as isize, |limit| call(limit) as isize) as c_int,
+        None => call(limit),
+    }
+}
+
+unsafe fn pthread_wait(time: Limit, call: impl Fn(Limit) -> c_int) -> c_int {
+    returning(ETIMEDOUT, Wait::until(time), time, call)
+}
+
+unsafe fn c11_wait(time: Limit, call: impl Fn(Limit) -> c_int) -> c_int {
+    const THRD_TIMEDOUT: c_int = 4;
+    returning(THRD_TIMEDOUT, Wait::until(time), time, call)
+}
+
+/// For functions that return -1 and set `errno`.
+unsafe fn setting_errno(
+    timed_out: c_int,
+    wait: Option<Wait>,
+    limit: Limit,
+    call: impl Fn(Limit) -> isize,
+) -> isize {
+    match wait {
+        Some(wait) => to_libc(wait.block(-timed_out as isize, |limit| from_libc(call(limit)))),
+        None => call(limit),
+    }
+}
+
+unsafe fn posix_wait(time: Limit, call: impl Fn(Limit) -> c_int) -> c_int {
+    setting_errno(ETIMEDOUT, Wait::until(time), time, |limit| call(limit) as isize) as c_int
+}
+
+unsafe fn futex(arguments: [isize; 6]) -> isize {
+    const WAIT: isize = 0;
+    const WAIT_BITSET: isize = 9;
+    let [word, operation, value, limit, other, bits] = arguments;
+    let wait = match operation & 0x7f {
+        WAIT => Wait::lasting(limit as Limit),
+        WAIT_BITSET => Wait::until(limit as Limit),
+        _ => None,
+    };
+    let call = |limit: Limit| kernel!(FUTEX, word, operation, value, limit, other, bits);
+    match wait {
+        Some(wait) => wait.block(-ETIMEDOUT as isize, call),
+        None => call(limit as Limit),
+    }
+}
+
+/// Before glibc 2.36 `dlsym` finds an older function of this name, for another kind of condition.
+unsafe fn current_cond_timedwait() -> Option<unsafe extern "C" fn(Object, Object, Limit) -> c_int> {
+    unsafe extern "C" {
+        fn dlvsym(handle: Object, name: *const c_char, version: *const c_char) -> Object;
+    }
+    use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+    static CACHE: AtomicPtr<c_void> = AtomicPtr::new(core::ptr::null_mut());
+    let version = if cfg!(target_arch = "x86_64") { c"GLIBC_2.3.2" } else { c"GLIBC_2.17" };
+    if CACHE.load(Relaxed).is_null() {
+        CACHE.store(
+            dlvsym(RTLD_NEXT, c"pthread_cond_timedwait".as_ptr(), version.as_ptr()),
+            Relaxed,
+        );
+    }
+    core::mem::transmute(CACHE.load(Relaxed))
+}
+
+hooks! {
+    fn pthread_cond_timedwait(condition: Object, mutex: Object, time: Limit) -> c_int {
+        let real = current_cond_timedwait().unwrap_or_else(|| abort());
+        pthread_wait(time, |limit| real(condition, mutex, limit))
+    }
+
+    fn pthread_cond_clockwait |real| (condition: Object, mutex: Object, id: c_int, time: Limit) -> c_int {
+        pthread_wait(time, |limit| real(condition, mutex, id, limit))
+    }
+
+    fn pthread_mutex_timedlock |real| (mutex: Object, time: Limit) -> c_int {
+        pthread_wait(time, |limit| real(mutex, limit))
+    }
+
+    fn pthread_mutex_clocklock |real| (mutex: Object, id: c_int, time: Limit) -> c_int {
+        pthread_wait(time, |limit| real(mutex, id, limit))
+    }
+
+    fn pthread_rwlock_timedrdlock |real| (lock: Object, time: Limit) -> c_int {
+        pthread_wait(time, |limit| real(lock, limit))
+    }
+
+    fn pthread_rwlock_timedwrlock |real| (lock: Object, time: Limit) -> c_int {
+        pthread_wait(time, |limit| real(lock, limit))
+    }
+
+    fn pthread_rwlock_clockrdlock |real| (lock: Object, id: c_int, time: Limit) -> c_int {
+        pthread_wait(time, |limit| real(lock, id, limit))
+    }
+
+    fn pthread_rwlock_clockwrlock |real| (lock: Object, id: c_int, time: Limit) -> c_int {
+        pthread_wait(time, |limit| real(lock, id, limit))
+    }
+
+    fn pthread_timedjoin_np |real| (thread: usize, result: Object, time: Limit) -> c_int {
+        pthread_wait(time, |limit| real(thread, result, limit))
+    }
+
+    fn pthread_clockjoin_np |real| (thread: usize, result: Object, id: c_int, time: Limit) -> c_int {
+        pthread_wait(time, |limit| real(thread, result, id, limit))
+    }
+
+    fn cnd_timedwait |real| (condition: Object, mutex: Object, time: Limit) -> c_int {
+        c11_wait(time, |limit| real(condition, mutex, limit))
+    }
+
+    fn mtx_timedlock |real| (mutex: Object, time: Limit) -> c_int {
+        c11_wait(time, |limit| real(mutex, limit))
+    }
+
+    fn sem_timedwait |real| (semaphore: Object, time: Limit) -> c_int {
+        posix_wait(time, |limit| real(semaphore, limit))
+    }
+
+    fn sem_clockwait |real| (semaphore: Object, id: c_int, time: Limit) -> c_int {
+        posix_wait(time, |limit| real(semaphore, id, limit))
+    }
+
+    fn mq_timedsend |real| (queue: c_int, message: Object, size: usize, rank: c_uint, time: Limit) -> c_int {
+        posix_wait(time, |limit| real(queue, message, size, rank, limit))
+    }
+
+    fn mq_timedreceive |real| (queue: c_int, message: Object, size: usize, rank: Object, time: Limit) -> isize {
+        setting_errno(ETIMEDOUT, Wait::until(time), time, |limit| real(queue, message, size, rank, limit))
+    }
+
+    fn semtimedop |real| (set: c_int, operations: Object, count: usize, span: Limit) -> c_int {
+        let call = |limit| real(set, operations, count, limit) as isize;
+        setting_errno(EAGAIN, Wait::lasting(span), span, call) as c_int
+    }
+
+    fn sigtimedwait |real| (set: *const Mask, details: Object, span: Limit) -> c_int {
+        without_wake(set, |set| {
+            let call = |limit| real(set, details, limit) as isize;
+            setting_errno(EAGAIN, Wait::lasting(span), span, call) as c_int
+        })
+    }
+
+    /// GLib, Qt, libstdc++ and Rust wait for futexes this way. The function is variadic, which on
+    /// both supported processors passes integers as this signature does.
+    fn syscall(number: isize, a: isize, b: isize, c: isize, d: isize, e: isize, f: isize) -> isize {
+        to_libc(match number {
+            nr::FUTEX => futex([a, b, c, d, e, f]),
+            nr::CLOCK_GETTIME => clock::read_into(a as c_int, b as *mut Timespec),
+            _ => system_call(number, &[a, b, c, d, e, f]),
+        })
+    }
+}

@@ -1,0 +1,49 @@
+//! Answers questions about Xt widgets, on the program's own thread while that waits.
+//!
+//! The thread may be waiting inside Xlib, so nothing here may make a request of the X server.
+
+/// A function of Xt or Motif, if the program has it.
+macro_rules! toolkit {
+    ($($signature:tt)*) => { function!(core::ptr::null_mut(), $($signature)*) };
+}
+
+mod records;
+mod resources;
+mod tree;
+
+use crate::mailbox::{Answer, Question};
+use crate::sys::pthread_self;
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use records::Widget;
+
+/// A thread's handle, unlike its id, is the same after `fork`.
+static OWN_THREAD: AtomicUsize = AtomicUsize::new(0);
+
+/// Called as a thread connects to the X server. The first to do so is taken to be Xt's.
+pub unsafe fn adopt_thread() {
+    if toolkit!(XtHooksOfDisplay()).is_some() {
+        _ = OWN_THREAD.compare_exchange(0, pthread_self(), Relaxed, Relaxed);
+    }
+}
+
+pub unsafe fn is_own_thread() -> bool {
+    OWN_THREAD.load(Relaxed) == pthread_self()
+}
+
+/// An empty answer means that there is no such widget or resource.
+pub unsafe fn answer(mut question: Question, answer: &mut Answer) -> Option<()> {
+    match question.word()?.to_bytes() {
+        b"showing" => tree::describe_all(&question, false, answer),
+        b"all" => tree::describe_all(&question, true, answer),
+        b"resource" => resources::describe(living_widget(&mut question)?, question.word()?, answer),
+        _ => None,
+    }
+}
+
+/// The address may be that of a widget destroyed since the supervisor saw it.
+unsafe fn living_widget(question: &mut Question) -> Option<Widget> {
+    let wanted = question.number()? as Widget;
+    let mut is_alive = false;
+    records::for_each_shell(&mut |shell| is_alive |= records::holds(shell, wanted));
+    is_alive.then_some(wanted)
+}
