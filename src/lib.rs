@@ -6,6 +6,8 @@
 
 pub mod cli;
 
+pub mod desktop;
+
 pub mod error;
 
 pub mod generate;
@@ -19,6 +21,14 @@ pub mod report;
 pub mod results;
 
 pub mod review;
+
+/// The supervisor's view of the probe, which `build.rs` compiles on its own.
+pub mod probe {
+    mod shared;
+    pub use shared::*;
+
+    pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/probe.so"));
+}
 
 pub mod script;
 

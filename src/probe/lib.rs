@@ -18,6 +18,7 @@ mod file_times;
 mod identity;
 mod mailbox;
 mod page;
+mod server;
 mod shared;
 mod signals;
 mod sockets;
@@ -27,14 +28,18 @@ mod waiter;
 mod waits;
 mod xt;
 
+use core::ffi::{c_char, c_int};
+
+/// glibc calls a constructor with the arguments of `main`.
 #[used]
 #[unsafe(link_section = ".init_array")]
-static CONSTRUCTOR: unsafe extern "C" fn() = start;
+static CONSTRUCTOR: unsafe extern "C" fn(c_int, *const *const c_char) = start;
 
-unsafe extern "C" fn start() {
+unsafe extern "C" fn start(count: c_int, arguments: *const *const c_char) {
     let Some(page) = page::get() else { return };
+    server::stand_in_for_xkbcomp(page, core::slice::from_raw_parts(arguments, count as usize));
     page::forget_previous_image(page);
-    signals::install();
+    signals::install(page);
     terminals::unbuffer_output(page);
 }
 

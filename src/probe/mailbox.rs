@@ -79,7 +79,6 @@ impl Write for Answer<'_> {
 
 #[inline(never)]
 pub unsafe fn answer(page: &Page) {
-    const FUTEX_WAKE: c_int = 1;
     let mailbox = &page.mailbox;
     let mut copy = [0; QUESTION_BYTES];
     let question = &mut copy[..QUESTION_BYTES.min(mailbox.length.load(SeqCst) as usize)];
@@ -88,5 +87,4 @@ pub unsafe fn answer(page: &Page) {
     crate::xt::answer(Question(question), &mut answer);
     mailbox.length.store(answer.length.min(MAILBOX_BYTES + 1) as u32, SeqCst);
     mailbox.answered.store(1, SeqCst);
-    kernel!(FUTEX, mailbox.answered.as_ptr(), FUTEX_WAKE, 1);
 }

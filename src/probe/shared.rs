@@ -11,6 +11,9 @@ pub const FOLDER_VARIABLE: &CStr = c"XQA_DESKTOP";
 pub const PAGE_FILE: &str = "clock";
 /// A datagram socket that receives the master of each new pseudo-terminal.
 pub const TERMINAL_SOCKET: &str = "terminals";
+pub const KEYMAP_FILE: &str = "keymap.xkm";
+/// The path of each file that the X server has opened, ended by a zero byte.
+pub const SERVER_FILES: &str = "server-files";
 pub const HOME_FOLDER: &str = "home";
 
 pub const USER: &CStr = c"qauser";
@@ -24,7 +27,7 @@ pub const MILLISECOND: i64 = 1_000_000;
 pub const SECOND: i64 = 1_000 * MILLISECOND;
 pub const NEVER: i64 = i64::MAX;
 
-const SLOTS: usize = 8192;
+pub const SLOTS: usize = 8192;
 pub const MAILBOX_BYTES: usize = 64 << 20;
 
 #[repr(C)]
@@ -39,8 +42,12 @@ pub struct Page {
     pub really_started: AtomicI64,
     /// The pipe that collects the test's output.
     pub output_inode: AtomicU64,
-    /// Counts connections made or accepted, so that the supervisor knows when to look at them.
-    pub connections: AtomicU32,
+    /// The X server, whose font files are noted.
+    pub server_pid: AtomicI32,
+    /// Whether the server has yet to be given `KEYMAP_FILE`.
+    pub keymap_is_waiting: AtomicBool,
+    /// Makes SIGTERM call `exit`, at which coverage tools write their files.
+    pub exit_on_terminate: AtomicBool,
     /// No slot from this one on has ever been used.
     pub slots_used: AtomicU32,
     pub slots: [Slot; SLOTS],
@@ -88,6 +95,12 @@ pub mod kind {
     pub const ALARM: u32 = 2;
     pub const TIMER_FD: u32 = 3;
     pub const POSIX_TIMER: u32 = 4;
+    /// News of a Unix socket, which the supervisor frees: `timer` is its inode, `interval` the
+    /// process at the other end.
+    pub const LOCAL_PEER: u32 = 5;
+    /// The same for an Internet socket; `interval` is the other end's port, negated if that is
+    /// not on loopback.
+    pub const INTERNET_PEER: u32 = 6;
 }
 
 impl Slot {
@@ -107,7 +120,7 @@ impl Slot {
 /// A question and then its answer, each a run of fields that end in a zero byte.
 #[repr(C)]
 pub struct Mailbox {
-    /// A futex: 0 while the question stands, 1 once the answer does.
+    /// 0 while the question stands, 1 once the answer does.
     pub answered: AtomicU32,
     /// Above `MAILBOX_BYTES` when the answer did not fit.
     pub length: AtomicU32,

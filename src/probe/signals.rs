@@ -1,6 +1,6 @@
 //! The wake signal, which programs must not block, catch or wait for.
 
-use crate::shared::WAKE_SIGNAL;
+use crate::shared::{Page, WAKE_SIGNAL};
 use crate::sys::*;
 use core::ptr::{null, null_mut};
 
@@ -21,11 +21,25 @@ unsafe extern "C" fn on_wake(_: c_int) {
     keeping_errno(|| crate::timers::fire_due());
 }
 
-pub unsafe fn install() {
+unsafe extern "C" fn on_terminate(_: c_int) {
+    unsafe extern "C" {
+        fn exit(status: c_int) -> !;
+    }
+    // Not safe in a handler in general, but the supervisor signals a program that is idle.
+    exit(0)
+}
+
+pub unsafe fn install(page: &Page) {
+    const SIGTERM: c_int = 15;
     const ON_STACK_AND_RESTART: c_int = 0x1800_0000;
-    let action =
-        Action { handler: on_wake, mask: [0; 16], flags: ON_STACK_AND_RESTART, restorer: 0 };
-    next!(sigaction(c_int, *const Action, *mut Action) -> c_int)(WAKE_SIGNAL, &action, null_mut());
+    let catch = |number, handler| {
+        let action = Action { handler, mask: [0; 16], flags: ON_STACK_AND_RESTART, restorer: 0 };
+        next!(sigaction(c_int, *const Action, *mut Action) -> c_int)(number, &action, null_mut());
+    };
+    catch(WAKE_SIGNAL, on_wake);
+    if page.exit_on_terminate.load(core::sync::atomic::Ordering::SeqCst) {
+        catch(SIGTERM, on_terminate);
+    }
     let_wake_through();
 }
 

@@ -1,44 +1,115 @@
-//! Notices connections: to the X server, which marks a toolkit's own thread, and to anything
-//! else, which may lie outside the desktop and its clock.
+//! Notices whom a socket talks to: the X server, which marks a toolkit's own thread, or anyone
+//! else, who may live outside the desktop and its clock.
 
+use crate::shared::{SLOTS, kind, state};
 use crate::sys::*;
-use crate::{page, xt};
-use core::sync::atomic::Ordering::SeqCst;
+use crate::{file_times, page, xt};
+use core::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
-unsafe fn count_connection() {
-    if let Some(page) = page::get() {
-        page.connections.fetch_add(1, SeqCst);
-    }
+const UNIX: u8 = 1;
+const INTERNET: u8 = 2;
+const INTERNET_6: u8 = 10;
+
+unsafe fn bytes<'a>(address: *const u8, length: c_uint) -> &'a [u8] {
+    if address.is_null() { &[] } else { core::slice::from_raw_parts(address, length as usize) }
 }
 
-unsafe fn is_x_server(address: *const u8, length: c_uint) -> bool {
-    const MARK: &[u8] = b"/.X11-unix/X";
-    !address.is_null()
-        && core::slice::from_raw_parts(address, length as usize)
-            .windows(MARK.len())
-            .any(|part| part == MARK)
+/// The port of an Internet address, negated if it is not on loopback.
+fn port_of(address: &[u8]) -> Option<i64> {
+    let (port, host) = match *address {
+        [INTERNET, 0, high, low, ..] => ([high, low], address.get(4..8)?),
+        [INTERNET_6, 0, high, low, ..] => ([high, low], address.get(8..24)?),
+        _ => return None,
+    };
+    let is_loopback = matches!(host, [0 | 127, _, _, _] | [0, 0, .., 0, 0 | 1] | [0, 0, .., 255, 255, 127, _, _, _]);
+    let port = i64::from(u16::from_be_bytes(port));
+    Some(if is_loopback { port } else { -port })
+}
+
+unsafe fn report_peer(fd: c_int, address: &[u8]) -> Option<()> {
+    const SOL_SOCKET: c_int = 1;
+    const SO_PEERCRED: c_int = 17;
+    /// A program may send thousands of datagrams between two looks of the supervisor.
+    static LAST_REPORTED: AtomicU64 = AtomicU64::new(0);
+    let page = page::with_virtual_clock().filter(|page| page.used_slots().len() < SLOTS / 2)?;
+    let (kind, peer) = if address.first() == Some(&UNIX) {
+        let (mut credentials, mut length) = ([0i32; 3], 12u32);
+        kernel!(GETSOCKOPT, fd, SOL_SOCKET, SO_PEERCRED, credentials.as_mut_ptr(), &raw mut length);
+        (kind::LOCAL_PEER, Some(i64::from(credentials[0])).filter(|&pid| pid != 0)?)
+    } else {
+        (kind::INTERNET_PEER, port_of(address)?)
+    };
+    let inode = file_times::inode_of(fd)?;
+    let news = inode ^ (peer as u64) << 32;
+    if LAST_REPORTED.swap(news, SeqCst) != news {
+        let slot = page::claim(page, kind);
+        slot.timer.store(inode as i64, SeqCst);
+        slot.interval.store(peer, SeqCst);
+        slot.state.store(state::WAITING, SeqCst);
+    }
+    Some(())
+}
+
+unsafe fn accepted(fd: c_int) -> c_int {
+    let (mut address, mut length) = ([0u8; 128], 128u32);
+    if fd >= 0 && kernel!(GETPEERNAME, fd, address.as_mut_ptr(), &raw mut length) == 0 {
+        report_peer(fd, &address);
+    }
+    fd
+}
+
+/// The network guard cannot afford to stop each `sendmsg`, so it is asked about the address with
+/// a `connect` of no socket.
+unsafe fn may_send(fd: c_int, message: *const Message) -> bool {
+    const ENETUNREACH: isize = 101;
+    let address = message.as_ref().map_or(&[][..], |it| bytes(it.address, it.address_length));
+    if port_of(address).is_none() {
+        return true;
+    }
+    let is_refused = kernel!(CONNECT, -1, address.as_ptr(), address.len()) == -ENETUNREACH;
+    if is_refused {
+        to_libc(-ENETUNREACH);
+    } else {
+        report_peer(fd, address);
+    }
+    !is_refused
 }
 
 hooks! {
     fn connect |real| (fd: c_int, address: *const u8, length: c_uint) -> c_int {
+        const MARK: &[u8] = b"/.X11-unix/X";
+        const EINPROGRESS: isize = 115;
         let result = real(fd, address, length);
-        if is_x_server(address, length) {
+        let address = bytes(address, length);
+        if address.windows(MARK.len()).any(|part| part == MARK) {
             keeping_errno(|| xt::adopt_thread());
-        } else {
-            count_connection();
+        } else if [0, -EINPROGRESS].contains(&from_libc(result as isize)) {
+            report_peer(fd, address);
         }
         result
     }
 
     fn accept |real| (fd: c_int, address: *mut u8, length: *mut c_uint) -> c_int {
-        let result = real(fd, address, length);
-        count_connection();
-        result
+        accepted(real(fd, address, length))
     }
 
     fn accept4 |real| (fd: c_int, address: *mut u8, length: *mut c_uint, flags: c_int) -> c_int {
-        let result = real(fd, address, length, flags);
-        count_connection();
+        accepted(real(fd, address, length, flags))
+    }
+
+    fn sendto |real| (fd: c_int, data: *const u8, size: usize, flags: c_int, address: *const u8, length: c_uint) -> isize {
+        let result = real(fd, data, size, flags, address, length);
+        if result >= 0 {
+            report_peer(fd, bytes(address, length));
+        }
         result
+    }
+
+    fn sendmsg |real| (fd: c_int, message: *const Message, flags: c_int) -> isize {
+        if may_send(fd, message) { real(fd, message, flags) } else { -1 }
+    }
+
+    fn sendmmsg |real| (fd: c_int, messages: *const Message, count: c_uint, flags: c_int) -> c_int {
+        if count == 0 || may_send(fd, messages) { real(fd, messages, count, flags) } else { -1 }
     }
 }

@@ -34,10 +34,12 @@ macro_rules! system_calls {
 }
 
 system_calls! {
-    CLOCK_GETTIME 228 113, CLOSE 3 57, FSTAT 5 80, FSTATAT 262 79, FUTEX 202 98, GETGID 104 176,
-    GETPID 39 172, GETTID 186 178, GETUID 102 174, IOCTL 16 29, MMAP 9 222, OPENAT 257 56,
-    PPOLL 271 73, PSELECT 270 72, READ 0 63, READLINKAT 267 78, SENDMSG 46 211, SIGPROCMASK 14 135,
-    SOCKET 41 198, STATX 332 291, TIMERFD_GETTIME 287 87, UNAME 63 160, UTIMENSAT 280 88,
+    CLOCK_GETTIME 228 113, CLOSE 3 57, CONNECT 42 203, EXIT_GROUP 231 94, FSTAT 5 80,
+    FSTATAT 262 79, FUTEX 202 98, GETGID 104 176, GETPEERNAME 52 205, GETPID 39 172,
+    GETSOCKOPT 55 209, GETTID 186 178, GETUID 102 174, IOCTL 16 29, MMAP 9 222, OPENAT 257 56,
+    PPOLL 271 73, PSELECT 270 72, READ 0 63, READLINKAT 267 78, SENDMSG 46 211,
+    SIGPROCMASK 14 135, SOCKET 41 198, STATX 332 291, SYMLINKAT 266 36, TIMERFD_GETTIME 287 87,
+    UNAME 63 160, UNLINKAT 263 35, UTIMENSAT 280 88, WRITE 1 64,
 }
 
 /// A system call, which leaves `errno` alone and returns an error as a negative number.
@@ -223,4 +225,16 @@ impl<const N: usize> core::fmt::Write for Text<N> {
         self.push(part.as_bytes());
         Ok(())
     }
+}
+
+/// `struct msghdr`.
+#[repr(C)]
+pub struct Message {
+    pub address: *const u8,
+    pub address_length: c_uint,
+    pub parts: *const [usize; 2],
+    pub part_count: usize,
+    pub control: *const c_void,
+    pub control_length: usize,
+    pub flags: c_int,
 }

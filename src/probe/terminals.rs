@@ -35,17 +35,6 @@ struct Rights {
     fd: c_int,
 }
 
-#[repr(C)]
-struct Message {
-    address: *const Address,
-    address_length: usize,
-    parts: *const [usize; 2],
-    part_count: usize,
-    control: *const Rights,
-    control_length: usize,
-    flags: c_int,
-}
-
 unsafe fn send_master(fd: c_int) {
     const AF_UNIX: u16 = 1;
     const SOCK_DGRAM: c_int = 2;
@@ -62,11 +51,11 @@ unsafe fn send_master(fd: c_int) {
     );
     let part = [c"".as_ptr() as usize, 1];
     let message = Message {
-        address: &address,
-        address_length: size_of::<Address>(),
+        address: (&raw const address).cast(),
+        address_length: size_of::<Address>() as c_uint,
         parts: &part,
         part_count: 1,
-        control: &rights,
+        control: (&raw const rights).cast(),
         control_length: size_of::<Rights>(),
         flags: 0,
     };

@@ -1,0 +1,3 @@
+# The same prompt for root as for any other user.
+# shellcheck shell=sh
+PS1='$ '

@@ -1,0 +1,60 @@
+//! Compiles the X server's keymap, and keeps it in the user's cache folder.
+
+use super::executable;
+use crate::error::{Error, Result};
+use std::io::Write;
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+/// A PC keyboard with no media keys, which leaves many keycodes spare, and with a key for each of
+/// Motif's virtual keys.
+fn source(layouts: &str) -> String {
+    let groups = layouts.split(',').zip(1..).map(|(layout, group)| format!("+{layout}:{group}"));
+    let extra = ["F13", "F14", "F15", "F16", "F17", "F18", "F19", "F20", "Clear", "Select", "Undo"];
+    let keys = extra.iter().zip(13..).map(|(keysym, key)| format!("key <FK{key}> {{ [ {keysym} ] }};"));
+    format!(
+        "xkb_keymap {{ xkb_keycodes {{ include \"evdev+aliases(qwerty)\" }}; \
+         xkb_types {{ include \"complete\" }}; xkb_compat {{ include \"complete\" }}; \
+         xkb_symbols {{ include \"pc{}\" {} }}; }};",
+        groups.collect::<String>(),
+        keys.collect::<String>()
+    )
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    let named = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(named.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("xqa"))
+}
+
+/// The keymap of XKB layouts such as `us,ru`, as the server reads it.
+pub fn compiled(layouts: &str) -> Result<Vec<u8>> {
+    let (compiler, source) = (executable::require("xkbcomp", "x11-xkb-utils")?, source(layouts));
+    // An upgrade of either package replaces files in these places.
+    let versions = [compiler.as_path(), "/usr/share/X11/xkb/symbols".as_ref()]
+        .map(|path| std::fs::metadata(path).map(|file| (file.ino(), file.ctime())).ok());
+    let key = xxhash_rust::xxh3::xxh3_64(format!("{source}{versions:?}").as_bytes());
+    let cached = cache_folder().map(|folder| (folder.join(format!("keymap-{key:016x}.xkm")), folder));
+    if let Some(Ok(keymap)) = cached.as_ref().map(|(path, _)| std::fs::read(path)) {
+        return Ok(keymap);
+    }
+    let mut command = Command::new(compiler);
+    command.args(["-w", "0", "-xkm", "-", "-"]).current_dir("/");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    child.stdin.take().map(|mut input| input.write_all(source.as_bytes())).transpose()?;
+    let output = child.wait_with_output()?;
+    if !output.status.success() {
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        return Err(Error::Input(format!("`keyboard`: XKB has no layout `{layouts}`\n{}", complaint.trim_end())));
+    }
+    if let Some((path, folder)) = cached {
+        // Without a cache the next test only starts later.
+        _ = std::fs::create_dir_all(&folder).and_then(|()| {
+            let mut file = tempfile::NamedTempFile::new_in(folder)?;
+            file.write_all(&output.stdout)?;
+            file.as_file().sync_all()?;
+            Ok(file.persist(path)?)
+        });
+    }
+    Ok(output.stdout)
+}

@@ -1,0 +1,115 @@
+//! A test's own desktop: an X server, a window manager, a home and the processes on them, whose
+//! idleness is known and whose clock is xqa's.
+
+mod display;
+pub mod executable;
+pub mod files;
+mod folder;
+mod input;
+mod inventory;
+mod keymap;
+mod layout;
+mod pixels;
+mod screen;
+mod server;
+mod start;
+mod supervisor;
+mod timing;
+mod variables;
+mod windows;
+
+pub use display::{Connection, Display, unless_gone};
+pub use folder::Folder;
+pub use input::Held;
+pub use start::Plan;
+pub use supervisor::{Exit, Owner, Start, Supervisor, interrupt_flag, is_interrupted, kill_descendants};
+pub use timing::BEAT;
+pub use variables::{Variables, install_library};
+pub use windows::TopLevel;
+
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use x11rb::connection::Connection as _;
+use x11rb::protocol::{Event, xproto::Mapping};
+use x11rb::wrapper::ConnectionExt as _;
+
+/// The fields are dropped in this order: the socket before its server, the processes before their
+/// folder.
+pub struct Desktop {
+    pub display: Display,
+    /// What every process started from now on gets.
+    pub variables: Variables,
+    /// How many times a window has appeared on the root window.
+    pub windows_mapped: u64,
+    screen: screen::Screen,
+    /// Read when first needed, and again after a program has changed it.
+    layout: Option<layout::Layout>,
+    mapped_files: BTreeSet<PathBuf>,
+    /// Missing for a server that was already running.
+    own_socket: Option<server::Socket>,
+    pub supervisor: Supervisor,
+    pub folder: Folder,
+}
+
+impl Desktop {
+    /// Sends what is queued for the X server, and waits until the desktop is idle.
+    pub fn settle(&mut self) -> Result<()> {
+        self.display.x.flush()?;
+        if self.own_socket.is_none() {
+            self.display.x.sync()?;
+        }
+        self.supervisor.settle()?;
+        self.take_events()
+    }
+
+    /// An idle server has sent all that it has to say.
+    fn take_events(&mut self) -> Result<()> {
+        self.require_server_and_manager()?;
+        if self.own_socket.is_none() {
+            self.display.x.sync()?;
+        }
+        while let Some(event) = self.display.x.poll_for_event()? {
+            match event {
+                Event::DamageNotify(damage) => {
+                    let it = damage.area;
+                    self.screen.note_damage(Rect::new(it.x.into(), it.y.into(), it.width.into(), it.height.into()));
+                }
+                Event::MapNotify(_) => self.windows_mapped += 1,
+                Event::MappingNotify(change) if change.request == Mapping::KEYBOARD => self.layout = None,
+                Event::XkbMapNotify(_) | Event::XkbNewKeyboardNotify(_) => self.layout = None,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn require_server_and_manager(&self) -> Result<()> {
+        let is_vital = |exit: &&Exit| exit.was_started && exit.owner <= Owner::WindowManager;
+        let Some(exit) = self.supervisor.exits.iter().filter(is_vital).min_by_key(|exit| exit.owner) else {
+            return Ok(());
+        };
+        let who = if exit.owner == Owner::Server { "X server" } else { "window manager" };
+        Err(Error::Machine(format!("the {who} {}\n{}", exit.describe(), self.supervisor.log()).trim_end().into()))
+    }
+
+    /// The screen as it is now.
+    pub fn screen(&mut self) -> Result<&mut screen::Screen> {
+        self.take_events()?;
+        self.screen.refresh(&self.display)?;
+        Ok(&mut self.screen)
+    }
+
+    pub fn is_own_server(&self) -> bool {
+        self.own_socket.is_some()
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        if let (None, Some(layout)) = (&self.own_socket, &self.layout) {
+            _ = layout.unbind_all(&self.display).map(|()| self.display.x.sync());
+        }
+    }
+}

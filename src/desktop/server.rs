@@ -1,0 +1,96 @@
+//! Starts a test's own X server.
+
+use super::folder::Folder;
+use super::supervisor::{Owner, Start, Supervisor};
+use super::variables::Variables;
+use super::{display::Display, executable, keymap};
+use crate::error::{Error, Result};
+use crate::probe::KEYMAP_FILE;
+use crate::settings::Settings;
+use std::io::Read;
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::Duration;
+
+pub const COOKIE_KIND: &[u8] = b"MIT-MAGIC-COOKIE-1";
+
+/// The server's socket. It is removed before the server is killed, while the number is still taken.
+pub struct Socket(PathBuf);
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        _ = std::fs::remove_file(&self.0);
+    }
+}
+
+/// An Xauthority entry for any host and any display.
+fn authority(cookie: &[u8]) -> Vec<u8> {
+    let counted = |field: &[u8]| [&(field.len() as u16).to_be_bytes(), field].concat();
+    [vec![0xff, 0xff], counted(b""), counted(b""), counted(COOKIE_KIND), counted(cookie)].concat()
+}
+
+/// Starts it and connects, and puts `DISPLAY` and `XAUTHORITY` into `variables`.
+pub fn start(
+    supervisor: &mut Supervisor,
+    folder: &Folder,
+    variables: &mut Variables,
+    settings: &Settings,
+    with_gl: bool,
+) -> Result<(Display, Socket)> {
+    let executable = executable::require("Xvfb", "xvfb")?;
+    fs_err::write(folder.join(KEYMAP_FILE), keymap::compiled(&settings.keyboard)?)?;
+    let mut cookie = [0; 16];
+    fs_err::File::open("/dev/urandom")?.read_exact(&mut cookie)?;
+    let authority_file = folder.join("Xauthority");
+    fs_err::write(&authority_file, authority(&cookie))?;
+
+    // No auto-repeat, screen saver or drawn pointer; one thread, and no time slices among clients.
+    let line = format!(
+        "Xvfb -displayfd 0 -noreset -nolisten tcp -r -s 0 -nocursor -dumbSched -br -screen 0 {} -dpi {} -auth {}",
+        settings.screen,
+        settings.dpi,
+        authority_file.display()
+    );
+    let mut words: Vec<String> = line.split(' ').map(String::from).collect();
+    if !with_gl {
+        words.extend(["-extension".into(), "GLX".into()]);
+    }
+    if !settings.font_path.is_empty() {
+        let folders: Vec<_> = settings.font_path.iter().map(|path| path.display().to_string()).collect();
+        if let Some(bare) = settings.font_path.iter().find(|path| !path.join("fonts.dir").is_file()) {
+            return Err(Error::Input(format!("`font_path`: {} has no fonts.dir; mkfontdir makes one", bare.display())));
+        }
+        words.extend(["-fp".into(), folders.join(",")]);
+    }
+    let (mut announcement, announcer) = UnixStream::pair()?;
+    announcement.set_nonblocking(true)?;
+    supervisor.page.keymap_is_waiting.store(true, SeqCst);
+    let start = Start {
+        owner: Owner::Server,
+        executable: &executable,
+        words: &words,
+        variables: &variables.all,
+        folder: folder.path(),
+        input: Some(announcer.into()),
+    };
+    let pid = supervisor.spawn(start)?;
+    supervisor.page.server_pid.store(pid, SeqCst);
+
+    let mut number = String::new();
+    supervisor.settle()?;
+    while announcement.read_to_string(&mut number).is_err() && !number.ends_with('\n') {
+        supervisor.stride(Duration::from_millis(100))?;
+        supervisor.settle()?;
+    }
+    let Some(number) = number.strip_suffix('\n') else {
+        return Err(Error::Machine(format!("Xvfb did not start:\n{}", supervisor.log())));
+    };
+    let socket = Socket(format!("/tmp/.X11-unix/X{number}").into());
+    if supervisor.page.keymap_is_waiting.swap(false, SeqCst) && settings.keyboard != "us" {
+        return Err(Error::Machine("this Xvfb does not take the layout of `keyboard`".into()));
+    }
+    variables.set("DISPLAY", format!(":{number}"));
+    variables.set("XAUTHORITY", authority_file);
+    Ok((Display::connect_own(&socket.0, &cookie)?, socket))
+}

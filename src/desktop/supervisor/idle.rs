@@ -1,0 +1,107 @@
+//! Waits until the desktop is idle: nothing more can happen until input comes or a timer fires.
+
+use super::Supervisor;
+use super::threads::Sweep;
+use crate::error::{Error, Result};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+/// Set by a signal handler to end the play at its next wait.
+pub fn interrupt_flag() -> &'static Arc<AtomicBool> {
+    static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+    &FLAG
+}
+
+pub fn is_interrupted() -> bool {
+    interrupt_flag().load(Relaxed)
+}
+
+impl Supervisor {
+    pub fn settle(&mut self) -> Result<()> {
+        self.settle_within(self.busy_timeout)
+    }
+
+    pub(super) fn settle_within(&mut self, limit: Duration) -> Result<()> {
+        let started = Instant::now();
+        let (mut pause, mut last_busy) = (Duration::ZERO, None);
+        // The desktop shares this processor, so it works while the supervisor stands back.
+        std::thread::yield_now();
+        for round in 1u64.. {
+            let has_served = self.serve(std::mem::take(&mut pause))?;
+            match self.threads.sweep()? {
+                Sweep::Still if !has_served && !self.terminals.release_closed(&self.threads) => break,
+                Sweep::Still | Sweep::Stirred => {}
+                Sweep::Busy { pid, tid } => {
+                    last_busy = Some((pid, tid));
+                    std::thread::yield_now();
+                    pause = (started.elapsed() / 50).min(Duration::from_millis(2));
+                }
+            }
+            if round % 64 == 0 {
+                // A program that forks without end may never let a sweep get that far.
+                self.threads.find_children()?;
+            }
+            let busy_for = started.elapsed();
+            if busy_for > limit {
+                return Err(never_idle(last_busy, busy_for));
+            }
+            self.check_time()?;
+        }
+        self.check_time()
+    }
+
+    pub(super) fn check_time(&self) -> Result<()> {
+        if is_interrupted() {
+            return Err(Error::Failed("interrupted".into()));
+        }
+        if Instant::now() > self.deadline {
+            return Err(Error::Failed(format!(
+                "time-out: the test ran for more than {:?}; `Set timeout SECONDS` allows more",
+                self.timeout
+            )));
+        }
+        Ok(())
+    }
+
+    /// Does what a sleeping process may be waiting for, after at most `pause`. True if there was
+    /// anything to do.
+    pub(super) fn serve(&mut self, pause: Duration) -> Result<bool> {
+        const WORTH_SLEEPING: Duration = Duration::from_micros(40);
+        let limit = Timespec::try_from(pause).ok().filter(|_| pause > WORTH_SLEEPING);
+        let mut sources = [
+            PollFd::new(self.output.reader(), PollFlags::IN),
+            PollFd::new(self.terminals.socket(), PollFlags::IN),
+        ];
+        _ = poll(&mut sources, Some(&limit.unwrap_or_default()));
+        let [has_output, has_terminal] = sources.map(|source| !source.revents().is_empty());
+        if has_output {
+            self.output.collect()?;
+        }
+        if has_terminal {
+            self.terminals.receive()?;
+        }
+        self.terminals.flush();
+        let has_reaped = std::mem::take(&mut self.threads.some_ended) && self.reap()?;
+        Ok(has_output || has_terminal || has_reaped)
+    }
+}
+
+fn never_idle(busy: Option<(i32, i32)>, busy_for: Duration) -> Error {
+    let name = |pid, tid| {
+        let name = std::fs::read_to_string(format!("/proc/{pid}/task/{tid}/comm"));
+        name.unwrap_or_default().trim_end().to_owned()
+    };
+    let culprit = match busy {
+        Some((pid, tid)) if pid == tid => format!("the main thread of `{}`", name(pid, pid)),
+        Some((pid, tid)) => format!("thread `{}` of `{}`", name(pid, tid), name(pid, pid)),
+        None => "a process".into(),
+    };
+    Error::Failed(format!(
+        "time-out: the desktop never became idle; {culprit} was still busy after {} s\n\
+         If it only needs longer, use `Set busy_timeout SECONDS`. If it spins until the clock \
+         moves, use `Set clock real`.",
+        busy_for.as_secs()
+    ))
+}

@@ -1,0 +1,62 @@
+//! The supervisor's side of the page that it shares with the probe.
+
+use super::super::folder::Folder;
+use crate::error::{Blame, Error, Result};
+use crate::probe::{PAGE_FILE, Page, Slot, WAKE_SIGNAL, state};
+use crate::settings::{Clock, Settings};
+use memmap2::MmapRaw;
+use std::sync::atomic::Ordering::SeqCst;
+
+pub struct SharedPage(MmapRaw);
+
+impl SharedPage {
+    pub(super) fn create(folder: &Folder, settings: &Settings, output_inode: u64) -> Result<Self> {
+        let file = fs_err::File::options().read(true).write(true).create_new(true).open(folder.join(PAGE_FILE))?;
+        file.set_len(size_of::<Page>() as u64)?;
+        // A first write to a hole on a full disk would be a SIGBUS.
+        std::io::Write::write_all(&mut &file, &[0; 16 << 10])?;
+        let page = Self(MmapRaw::map_raw(&file)?);
+        let date = settings.date.in_tz(&settings.timezone).blame(Error::Input, "`date`")?;
+        page.is_virtual.store(settings.clock == Clock::Virtual, SeqCst);
+        page.epoch.store(date.timestamp().as_nanosecond() as i64, SeqCst);
+        page.really_started.store(folder.made_at().as_nanosecond() as i64, SeqCst);
+        page.output_inode.store(output_inode, SeqCst);
+        Ok(page)
+    }
+}
+
+impl std::ops::Deref for SharedPage {
+    type Target = Page;
+
+    #[expect(unsafe_code, reason = "shared memory")]
+    fn deref(&self) -> &Page {
+        // SAFETY: the mapping is page-aligned, as large as a `Page` and lives as long as `self`.
+        // A `Page` is all atomics, which other processes may write at any time.
+        unsafe { &*self.0.as_ptr().cast() }
+    }
+}
+
+pub fn release(slot: &Slot) {
+    slot.pid.store(0, SeqCst);
+    slot.state.store(state::FREE, SeqCst);
+}
+
+/// Takes a waiting slot to `FIRED` or `ASKED`, and wakes its thread, or for a timer any thread of
+/// its process. False if it was no longer waiting.
+#[expect(unsafe_code, reason = "rustix has no tgkill and no real-time signals")]
+pub fn wake(slot: &Slot, new_state: u32, is_timer: bool) -> bool {
+    let (pid, tid) = (slot.pid.load(SeqCst), slot.tid.load(SeqCst));
+    if pid <= 0 || slot.state.compare_exchange(state::WAITING, new_state, SeqCst, SeqCst).is_err() {
+        return false;
+    }
+    slot.limit.iter().for_each(|part| part.store(0, SeqCst));
+    // SAFETY: neither call takes a pointer.
+    let sent = unsafe {
+        if is_timer { libc::kill(pid, WAKE_SIGNAL) } else { libc::tgkill(pid, tid, WAKE_SIGNAL) }
+    };
+    if sent != 0 {
+        // The thread was cancelled in its wait.
+        release(slot);
+    }
+    sent == 0
+}

@@ -1,0 +1,67 @@
+//! Ends every process of the desktop.
+
+use super::threads::pids_in;
+use super::{Supervisor, interrupt_flag};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait};
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+/// How long programs get to end by themselves, in virtual and in real time.
+const GRACE: Duration = Duration::from_secs(2);
+
+impl Supervisor {
+    /// Gives the test a fresh allowance of real time, and forgets an interruption, for cleaning up.
+    pub fn allow_more_time(&mut self) {
+        interrupt_flag().store(false, Relaxed);
+        self.deadline = Instant::now() + self.timeout;
+    }
+
+    /// Sends SIGTERM to the test's own processes, and waits for as long as they work on it.
+    pub fn end_programs(&mut self) {
+        let remaining = |this: &Self| {
+            let tested = this.processes().filter(|process| process.owner.is_tested());
+            tested.filter_map(|process| Pid::from_raw(process.pid)).collect::<Vec<_>>()
+        };
+        // A memory checker or a profiler works longest at the end.
+        let grace = if self.page.exit_on_terminate.load(Relaxed) { self.busy_timeout } else { GRACE };
+        self.allow_more_time();
+        (self.deadline, self.busy_timeout) = (Instant::now() + grace, grace);
+        remaining(self).into_iter().for_each(|pid| _ = kill_process(pid, Signal::TERM));
+        let end = self.now() + GRACE;
+        let mut is_well = self.settle().is_ok();
+        while is_well && self.now() < end && !remaining(self).is_empty() {
+            is_well = self.tick_towards(end).is_ok();
+        }
+    }
+}
+
+impl Drop for Supervisor {
+    fn drop(&mut self) {
+        kill_descendants();
+    }
+}
+
+/// Kills and reaps everything below this process, which must be a subreaper.
+pub fn kill_descendants() {
+    loop {
+        // Stopped from the top down, so that none can fork or reap behind the walk's back.
+        let (mut found, mut next) = (children_of(std::process::id() as i32), 0);
+        while let Some(&pid) = found.get(next) {
+            _ = kill_process(pid, Signal::STOP);
+            found.extend(children_of(pid.as_raw_pid()));
+            next += 1;
+        }
+        let killed = found.into_iter().rev().filter(|&pid| kill_process(pid, Signal::KILL).is_ok());
+        if killed.count() == 0 {
+            return;
+        }
+        _ = wait(WaitOptions::empty());
+        while let Ok(Some(_)) = wait(WaitOptions::NOHANG) {}
+    }
+}
+
+fn children_of(pid: i32) -> Vec<Pid> {
+    let threads = std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let lists: String = threads.flat_map(|it| std::fs::read_to_string(it.path().join("children"))).collect();
+    pids_in(&lists).filter_map(Pid::from_raw).collect()
+}

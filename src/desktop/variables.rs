@@ -1,0 +1,104 @@
+//! The environment of a desktop's processes, built from a short list.
+
+use super::folder::Folder;
+use crate::error::Result;
+use crate::probe::{FOLDER_VARIABLE, HOST, LIBRARY, USER};
+use crate::settings::Settings;
+use rustix::fs::{MemfdFlags, StatVfsMountFlags, memfd_create, statvfs};
+use std::collections::BTreeMap;
+use std::ffi::{CStr, OsStr, OsString};
+use std::io::Write;
+use std::os::fd::IntoRawFd;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+const FIXED: &[(&str, &str)] = &[
+    ("SHELL", "/bin/sh"),
+    ("PS1", "$ "),
+    ("XDG_SESSION_TYPE", "x11"),
+    // The machine's own bus leads out of the desktop.
+    ("DBUS_SESSION_BUS_ADDRESS", "disabled:"),
+    ("DBUS_SYSTEM_BUS_ADDRESS", "disabled:"),
+    ("GDK_BACKEND", "x11"),
+    ("GSK_RENDERER", "cairo"),
+    ("GSETTINGS_BACKEND", "memory"),
+    ("GIO_USE_VFS", "local"),
+    ("GIO_USE_VOLUME_MONITOR", "unix"),
+    ("QT_QPA_PLATFORM", "xcb"),
+    // Hash tables in one order, and output as it is written.
+    ("QT_HASH_SEED", "0"),
+    ("PERL_HASH_SEED", "0"),
+    ("PYTHONHASHSEED", "0"),
+    ("PYTHONUNBUFFERED", "1"),
+    ("PYTHONDONTWRITEBYTECODE", "1"),
+    // AWT otherwise tunes its poll times by how long things took.
+    ("_AWT_STATIC_POLL_TIMEOUT", "10"),
+    ("_AWT_FLUSH_TIMEOUT", "1"),
+];
+
+#[derive(Clone)]
+pub struct Variables {
+    pub all: BTreeMap<OsString, OsString>,
+    preloaded: OsString,
+}
+
+impl Variables {
+    pub fn new(folder: &Folder, settings: &Settings) -> Result<Self> {
+        let text = |name: &'static CStr| OsStr::from_bytes(name.to_bytes());
+        let mut variables = Self { all: BTreeMap::new(), preloaded: OsString::new() };
+        variables.preload(install_library(folder, "probe.so", LIBRARY)?);
+        FIXED.iter().for_each(|(name, value)| variables.set(name, value));
+        variables.set(text(FOLDER_VARIABLE), folder.path());
+        variables.set("HOME", folder.home());
+        variables.set("TMPDIR", folder.temporary());
+        variables.set("XDG_RUNTIME_DIR", folder.runtime());
+        variables.set("USER", text(USER));
+        variables.set("LOGNAME", text(USER));
+        variables.set("HOSTNAME", text(HOST));
+        variables.set("TZ", &settings.timezone);
+        variables.set("LANG", &settings.locale);
+        let passed = settings.pass_env.iter().map(String::as_str);
+        for name in ["PATH", "LD_LIBRARY_PATH", "LD_PRELOAD"].into_iter().chain(passed) {
+            if let Some(value) = std::env::var_os(name) {
+                variables.set(name, value);
+            }
+        }
+        Ok(variables)
+    }
+
+    pub fn get(&self, name: &str) -> Option<&OsStr> {
+        self.all.get(OsStr::new(name)).map(OsString::as_os_str)
+    }
+
+    /// Whatever else is to be preloaded, the probe stays.
+    pub fn set(&mut self, name: impl AsRef<OsStr>, value: impl AsRef<OsStr>) {
+        let value = match name.as_ref() == "LD_PRELOAD" {
+            true => [value.as_ref(), &self.preloaded].join(OsStr::new(" ")),
+            false => value.as_ref().into(),
+        };
+        self.all.insert(name.as_ref().into(), value);
+    }
+
+    pub fn preload(&mut self, library: PathBuf) {
+        for list in [&mut self.preloaded, self.all.entry("LD_PRELOAD".into()).or_default()] {
+            if !list.is_empty() {
+                list.push(" ");
+            }
+            list.push(&library);
+        }
+    }
+}
+
+/// Writes an embedded library where the desktop's processes can load it.
+pub fn install_library(folder: &Folder, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+    let path = folder.join(name);
+    if statvfs(folder.path())?.f_flag.contains(StatVfsMountFlags::NOEXEC) {
+        let mut memory = std::fs::File::from(memfd_create(name, MemfdFlags::CLOEXEC)?);
+        memory.write_all(bytes)?;
+        let target = format!("/proc/{}/fd/{}", std::process::id(), memory.into_raw_fd());
+        fs_err::os::unix::fs::symlink(target, &path)?;
+    } else {
+        fs_err::write(&path, bytes)?;
+    }
+    Ok(path)
+}
