@@ -30,6 +30,10 @@ pub mod probe {
     pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/probe.so"));
 }
 
+pub mod player;
+
+pub mod runner;
+
 pub mod script;
 
 pub mod settings;

@@ -50,7 +50,7 @@ impl Folder {
             std::thread::sleep(Duration::from_millis(5));
         };
         let folder = Self { path, made_at: jiff::Timestamp::now(), _lock: lock };
-        for inner in [folder.home(), folder.work(), folder.temporary(), folder.runtime()] {
+        for inner in [folder.home(), folder.work(), folder.temporary(), folder.runtime(), folder.kept()] {
             fs_err::create_dir(&inner)?;
             fs_err::set_permissions(&inner, Permissions::from_mode(0o700))?;
         }
@@ -87,6 +87,11 @@ impl Folder {
 
     pub fn temporary(&self) -> PathBuf {
         self.join("tmp")
+    }
+
+    /// What is put here is kept with the test's results.
+    pub fn kept(&self) -> PathBuf {
+        self.join("out")
     }
 
     pub fn runtime(&self) -> PathBuf {

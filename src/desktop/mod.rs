@@ -44,6 +44,8 @@ pub struct Desktop {
     /// How many times a window has appeared on the root window.
     pub windows_mapped: u64,
     screen: screen::Screen,
+    /// Whether the server or the window manager has died, and the test has failed for it.
+    is_failure_known: bool,
     /// Read when first needed, and again after a program has changed it.
     layout: Option<layout::Layout>,
     mapped_files: BTreeSet<PathBuf>,
@@ -66,6 +68,9 @@ impl Desktop {
 
     /// An idle server has sent all that it has to say.
     fn take_events(&mut self) -> Result<()> {
+        if self.is_failure_known {
+            return Ok(());
+        }
         self.require_server_and_manager()?;
         if self.own_socket.is_none() {
             self.display.x.sync()?;
@@ -99,6 +104,12 @@ impl Desktop {
         self.take_events()?;
         self.screen.refresh(&self.display)?;
         Ok(&mut self.screen)
+    }
+
+    /// Makes a desktop on which a test has failed fit to run clean-up commands.
+    pub fn recover(&mut self) {
+        self.is_failure_known |= self.require_server_and_manager().is_err();
+        self.supervisor.recover();
     }
 
     pub fn is_own_server(&self) -> bool {

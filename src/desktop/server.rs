@@ -73,6 +73,7 @@ pub fn start(
         variables: &variables.all,
         folder: folder.path(),
         input: Some(announcer.into()),
+log: None,
     };
     let pid = supervisor.spawn(start)?;
     supervisor.page.server_pid.store(pid, SeqCst);

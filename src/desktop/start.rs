@@ -46,6 +46,7 @@ impl Desktop {
             display,
             variables,
             windows_mapped: 0,
+is_failure_known: false,
             screen,
             layout: None,
             mapped_files: Default::default(),
@@ -99,6 +100,7 @@ impl Desktop {
             variables: &self.variables.all,
             folder: &self.folder.home(),
             input: None,
+log: None,
         })?;
         self.settle()?;
         self.pause()

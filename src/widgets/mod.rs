@@ -4,6 +4,7 @@ mod model;
 mod selector;
 mod selector_search;
 mod selector_shortest;
+pub mod sources;
 
 pub use model::{Handle, Role, Widget};
 pub use selector::Selector;

@@ -133,6 +133,9 @@ pub struct Widget {
     pub children: Vec<Widget>,
     #[serde(skip)]
     pub handle: Handle,
+    /// For a child of a program: its X window.
+    #[serde(skip)]
+    pub window: u32,
 }
 
 impl Default for Widget {
@@ -149,6 +152,7 @@ impl Default for Widget {
             rect: Rect::default(),
             children: Vec::new(),
             handle: Handle::None,
+            window: 0,
         }
     }
 }
@@ -160,6 +164,21 @@ impl Widget {
             (Role::Entry | Role::Text | Role::SpinBox | Role::ComboBox, Some(value)) => value,
             _ => &self.label,
         }
+    }
+
+    /// Its role, name, label and state, on one line.
+    pub fn summary(&self) -> String {
+        let quote = crate::script::quote;
+        let parts = [
+            Some(self.role.to_string()),
+            (!self.name.is_empty()).then(|| self.name.clone()),
+            (!self.label.is_empty()).then(|| quote(&self.label)),
+            self.value.as_ref().map(|value| format!("value={}", quote(value))),
+            self.checked.map(|is_set| if is_set { "checked" } else { "unchecked" }.into()),
+            (!self.enabled).then(|| "disabled".into()),
+            self.focused.then(|| "focused".into()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
     /// This widget and all below it, each parent before its children.

@@ -25,6 +25,7 @@ impl Supervisor {
 
     pub(super) fn settle_within(&mut self, limit: Duration) -> Result<()> {
         let started = Instant::now();
+self.is_idle = false;
         let (mut pause, mut last_busy) = (Duration::ZERO, None);
         // The desktop shares this processor, so it works while the supervisor stands back.
         std::thread::yield_now();
@@ -49,6 +50,7 @@ impl Supervisor {
             }
             self.check_time()?;
         }
+self.is_idle = true;
         self.check_time()
     }
 

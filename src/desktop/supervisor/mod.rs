@@ -39,6 +39,8 @@ pub struct Supervisor {
     launcher: processes::Launcher,
     /// Whether the clock keeps to real time for the whole test.
     always_paced: bool,
+    /// False after a wait for idleness has failed.
+    is_idle: bool,
     notes: BTreeSet<String>,
     timeout: Duration,
     busy_timeout: Duration,
@@ -64,7 +66,8 @@ impl Supervisor {
             guard,
             launcher,
             always_paced: settings.clock == Clock::Real,
-            notes: BTreeSet::new(),
+            is_idle: true,
+notes: BTreeSet::new(),
             timeout: settings.timeout,
             busy_timeout: settings.busy_timeout,
             _cpu: cpu,

@@ -76,6 +76,8 @@ pub struct Start<'a> {
     pub folder: &'a Path,
     /// Its standard input, which is otherwise empty.
     pub input: Option<OwnedFd>,
+    /// A file for what it prints; otherwise the test's output gets it, or for a service the log.
+    pub log: Option<&'a Path>,
 }
 
 pub struct Launcher {
@@ -123,10 +125,11 @@ impl Supervisor {
         if let Owner::Program(number) = start.owner {
             command.env(PROGRAM_VARIABLE, number.to_string());
         }
-        let output: OwnedFd = match start.owner.is_tested() {
-            true => self.output.writer()?.into(),
-            false => fs_err::File::options().create(true).append(true).open(&self.launcher.log)?.into_file().into(),
-        };
+        let own_log = (!start.owner.is_tested()).then_some(self.launcher.log.as_path());
+let output: OwnedFd = match start.log.or(own_log) {
+None => self.output.writer()?.into(),
+Some(log) => fs_err::File::options().create(true).append(true).open(log)?.into_file().into(),
+};
         command.stdout(output.try_clone()?).stderr(output);
         // Should the supervisor itself be killed, the server still removes its socket.
         let last_signal = if start.owner == Owner::Server { Signal::TERM } else { Signal::KILL };

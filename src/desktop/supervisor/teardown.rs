@@ -1,7 +1,7 @@
 //! Ends every process of the desktop.
 
 use super::threads::pids_in;
-use super::{Supervisor, interrupt_flag};
+use super::{Owner, Supervisor, interrupt_flag};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -10,10 +10,16 @@ use std::time::{Duration, Instant};
 const GRACE: Duration = Duration::from_secs(2);
 
 impl Supervisor {
-    /// Gives the test a fresh allowance of real time, and forgets an interruption, for cleaning up.
-    pub fn allow_more_time(&mut self) {
+    /// Allows time for cleaning up, even after an interruption. Programs that were never idle are
+    /// killed, since nothing could be waited for beside them.
+    pub fn recover(&mut self) {
         interrupt_flag().store(false, Relaxed);
         self.deadline = Instant::now() + self.timeout;
+        if !self.is_idle && self.settle_within(Duration::from_millis(200)).is_err() {
+            let is_program = |pid: &Pid| matches!(self.threads.identify(pid.as_raw_pid()).0, Owner::Program(_));
+            kill_trees(children_of(std::process::id() as i32).into_iter().filter(is_program).collect());
+            self.threads.some_ended = true;
+        }
     }
 
     /// Sends SIGTERM to the test's own processes, and waits for as long as they work on it.
@@ -24,7 +30,6 @@ impl Supervisor {
         };
         // A memory checker or a profiler works longest at the end.
         let grace = if self.page.exit_on_terminate.load(Relaxed) { self.busy_timeout } else { GRACE };
-        self.allow_more_time();
         (self.deadline, self.busy_timeout) = (Instant::now() + grace, grace);
         remaining(self).into_iter().for_each(|pid| _ = kill_process(pid, Signal::TERM));
         let end = self.now() + GRACE;
@@ -43,21 +48,22 @@ impl Drop for Supervisor {
 
 /// Kills and reaps everything below this process, which must be a subreaper.
 pub fn kill_descendants() {
-    loop {
-        // Stopped from the top down, so that none can fork or reap behind the walk's back.
-        let (mut found, mut next) = (children_of(std::process::id() as i32), 0);
-        while let Some(&pid) = found.get(next) {
-            _ = kill_process(pid, Signal::STOP);
-            found.extend(children_of(pid.as_raw_pid()));
-            next += 1;
-        }
-        let killed = found.into_iter().rev().filter(|&pid| kill_process(pid, Signal::KILL).is_ok());
-        if killed.count() == 0 {
-            return;
-        }
+    while kill_trees(children_of(std::process::id() as i32)) > 0 {
         _ = wait(WaitOptions::empty());
         while let Ok(Some(_)) = wait(WaitOptions::NOHANG) {}
     }
+}
+
+/// Returns how many processes were signalled.
+fn kill_trees(mut found: Vec<Pid>) -> usize {
+    // Stopped from the top down, so that none can fork or reap behind the walk's back.
+    let mut next = 0;
+    while let Some(&pid) = found.get(next) {
+        _ = kill_process(pid, Signal::STOP);
+        found.extend(children_of(pid.as_raw_pid()));
+        next += 1;
+    }
+    found.into_iter().rev().filter(|&pid| kill_process(pid, Signal::KILL).is_ok()).count()
 }
 
 fn children_of(pid: i32) -> Vec<Pid> {

@@ -1,0 +1,113 @@
+//! `xqa run`, which is also what plain `xqa` does, and `xqa exec`.
+
+use crate::error::{Error, Result};
+use crate::suite::{self, Flags, Suite};
+use crate::{player, report, runner};
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Tests, or folders to find them under [default: .]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    flags: FlagArgs,
+    /// How many tests to play at once [default: one for each processor]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<std::num::NonZeroUsize>,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(clap::Args)]
+pub struct ExecArgs {
+    #[command(flatten)]
+    common: Common,
+    /// The program and its flags, as in RUN.custom. -S, -V, -O, -r, -b, -c, -m, -T, -D, -a, -W
+    /// and -C are xqa's; all else, and all after `--`, goes to the program
+    #[arg(value_name = "PROGRAM [FLAGS]", required = true, trailing_var_arg = true, allow_hyphen_values = true)]
+    words: Vec<String>,
+}
+
+/// QATS's flags.
+#[derive(clap::Args)]
+struct FlagArgs {
+    /// Record the baselines: play twice, and store what both plays gave
+    #[arg(short, long, group = "mode")]
+    record: bool,
+    /// Compare with the baselines (the default)
+    #[arg(short, long, group = "mode")]
+    batch: bool,
+    /// Skip pictures; compare the output only if it has a baseline
+    #[arg(short = 'c', long, group = "mode")]
+    no_pictures: bool,
+    /// Ask in a dialog at each difference
+    #[arg(short = 'm', long, group = "mode")]
+    ask: bool,
+    /// Write each command to the output before it runs
+    #[arg(short = 'T', long)]
+    trace: bool,
+    /// Stand still for so many real seconds after each command
+    #[arg(short = 'D', long, value_name = "SECONDS", value_parser = seconds)]
+    delay: Option<Duration>,
+    /// Write a line for each wrong pixel
+    #[arg(short, long)]
+    all_pixels: bool,
+    /// Keep a dump of each failing picture
+    #[arg(short = 'W', long)]
+    dump_windows: bool,
+    /// The colour of differences [default: red]
+    #[arg(short = 'C', long, alias = "color")]
+    colour: Option<String>,
+}
+
+#[derive(clap::Args)]
+struct Common {
+    #[command(flatten)]
+    suite: suite::Options,
+    /// Run each program under COMMAND, such as "valgrind -q --error-exitcode=9"
+    #[arg(long, value_name = "COMMAND")]
+    wrap: Option<String>,
+    /// Play on a running X server, in real time
+    #[arg(long, value_name = ":N")]
+    display: Option<String>,
+    /// Where the results go
+    #[arg(long, value_name = "DIR", default_value = crate::results::DEFAULT_FOLDER)]
+    results: PathBuf,
+    /// Print every problem of a test, not only the first few
+    #[arg(short, long)]
+    verbose: bool,
+}
+
+fn seconds(word: &str) -> Result<Duration, String> {
+    let span = word.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    span.filter(|span| span.as_secs() <= 3600).ok_or_else(|| "expected seconds from 0 to 3600".into())
+}
+
+impl Common {
+    fn options(&self, flags: Flags, jobs: usize) -> Result<runner::Options> {
+        let wrap = shlex::split(self.wrap.as_deref().unwrap_or_default());
+        let wrap = wrap.ok_or_else(|| Error::Input("--wrap has an unclosed quote".into()))?;
+        Ok(runner::Options {
+            flags,
+            jobs,
+            player: player::Options { wrap, display: self.display.clone(), ..Default::default() },
+            report: report::Options { folder: self.results.clone(), verbose: self.verbose, ..Default::default() },
+        })
+    }
+}
+
+pub fn run(args: Args) -> Result<u8> {
+    let FlagArgs { record, batch, no_pictures, ask, trace, delay, all_pixels, dump_windows, colour } = args.flags;
+    let flags = Flags { record, batch, no_pictures, ask, trace, delay, all_pixels, dump_windows, colour };
+    let jobs = args.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
+    let suite = Suite::find(&args.paths, &args.common.suite)?;
+    suite.require_sound()?;
+    runner::run(&suite, &args.common.options(flags, jobs.get())?)
+}
+
+pub fn exec(args: ExecArgs) -> Result<u8> {
+    let suite = Suite::exec(&args.words, &args.common.suite)?;
+    runner::run(&suite, &args.common.options(suite.tests[0].flags.clone(), 1)?)
+}

@@ -1,0 +1,92 @@
+//! `xqa tree`: the widgets of a program, with a selector for each.
+
+use crate::error::{Blame, Error, Result};
+use crate::player::{self, Player, Port};
+use crate::report::{printable, say};
+use crate::script::{Script, quote_word};
+use crate::source::Source;
+use crate::suite::{self, Root, Suite, Test};
+use crate::widgets::{Widget, shortest_selectors};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Play this script first: to its end, or up to and including LINE
+    #[arg(value_name = "X.scr[:LINE]", required_unless_present = "program", conflicts_with = "program")]
+    script: Option<String>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    suite: suite::Options,
+    /// The program and its arguments
+    #[arg(last = true, value_name = "PROGRAM")]
+    program: Vec<String>,
+}
+
+/// A test that only launches `program`.
+pub fn launch_only(program: &[String], options: &suite::Options) -> Result<(Test, Script)> {
+    let here = fs_err::canonicalize(".")?;
+    let name = Path::new(&program[0]).file_name().unwrap_or_default();
+    let path = here.join(name).with_added_extension("scr");
+    let line: Vec<_> = program.iter().map(|word| quote_word(word)).collect();
+    let script = Script::parse(&Source::new(&path, format!("Launch {}", line.join(" ")).as_bytes())?, &Default::default())?;
+    Ok((Root::of(&here, options)?.script_test(&path, &script)?, script))
+}
+
+pub fn run(args: Args) -> Result<u8> {
+    let given = args.script.as_deref().unwrap_or_default();
+    let at_line = given.rsplit_once(':').and_then(|(path, line)| Some((path, line.parse().ok()?)));
+    let (path, line) = at_line.unwrap_or((given, usize::MAX));
+    let (test, (script, _port)) = if args.script.is_some() {
+        let mut suite = Suite::find(&[PathBuf::from(path)], &args.suite)?;
+        suite.require_sound()?;
+        let test = suite.tests.swap_remove(0);
+        let loaded = Port::load_script(&test)?;
+        (test, loaded)
+    } else {
+        launch_only(&args.program, &args.suite).map(|(test, script)| (test, (script, None)))?
+    };
+    crate::runner::catch_signals()?;
+    let options = player::Options::default();
+    let mut player = Player::start(&test, &script, &options)?;
+    let is_wanted = |step: &crate::script::Step| step.position.path() != test.script || step.position.line() <= line;
+    let played = player.set_up(&script).and_then(|()| player.execute(&script, is_wanted));
+    // The tree at a failing step is what its author needs to see.
+    let tree = player.widgets();
+    player.clean_up(&script);
+    if let Ok(tree) = &tree {
+        say(&if args.json { json(tree)? } else { text(tree) });
+    }
+    match played {
+        Err((Error::Failed(why), Some(place))) => Err(Error::Failed(format!("{place}\n{why}"))),
+        Err((error, _)) => Err(error),
+        Ok(()) => tree.map(|_| 0),
+    }
+}
+
+fn text(tree: &Widget) -> String {
+    let mut depths = Vec::new();
+    let mut pending = vec![(tree, 0)];
+    while let Some((widget, depth)) = pending.pop() {
+        depths.push(depth);
+        pending.extend(widget.children.iter().rev().map(|child| (child, depth + 1)));
+    }
+    let rows = shortest_selectors(tree).into_iter().zip(depths).skip(1).map(|((widget, selector), depth)| {
+        let summary: String = widget.summary().chars().take(100).collect();
+        let left = format!("{}{selector}", "  ".repeat(depth - 1));
+        printable(&format!("{left:44}  {summary}  {} {}", widget.class, widget.rect)).into()
+    });
+    rows.collect::<Vec<String>>().join("\n")
+}
+
+fn json(tree: &Widget) -> Result<String> {
+    fn add_selectors(widget: &mut serde_json::Value, selectors: &mut impl Iterator<Item = String>) {
+        widget["selector"] = selectors.next().into();
+        let children = widget.get_mut("children").and_then(serde_json::Value::as_array_mut);
+        children.into_iter().flatten().for_each(|child| add_selectors(child, selectors));
+    }
+    let mut value = serde_json::to_value(tree).blame(Error::Machine, "cannot write JSON")?;
+    add_selectors(&mut value, &mut shortest_selectors(tree).into_iter().map(|(_, selector)| selector.to_string()));
+    Ok(format!("{value:#}"))
+}

@@ -1,0 +1,156 @@
+//! Plays a script on a desktop: commands become input and checks.
+
+mod aim;
+mod commands;
+mod expect;
+mod focus;
+mod keys;
+mod pictures;
+mod play;
+mod pointer;
+mod port;
+mod programs;
+mod workplace;
+
+pub use play::{Job, Played, place_of, play};
+pub use port::Port;
+
+use crate::desktop::{Desktop, Held, Plan, executable};
+use crate::error::{Error, Result};
+use crate::judge::Judge;
+use crate::script::{Chord, Command, Mask, Script, Step};
+use crate::settings::Auto;
+use crate::suite::Test;
+use crate::widgets::{Selector, Widget, sources};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// How to play, whatever the test.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Options {
+    pub trace: bool,
+    /// Real time to stand still after each command, for a person who watches.
+    pub delay: Option<Duration>,
+    /// A command to put in front of each launched program.
+    pub wrap: Vec<String>,
+    /// A running X server to use in place of a private one.
+    pub display: Option<String>,
+}
+
+/// A process has at most one in its life, on its main thread, and no other child processes.
+pub struct Player<'a> {
+    pub desktop: Desktop,
+    pub test: &'a Test,
+    pub options: &'a Options,
+    /// Without one, pictures are not taken.
+    pub judge: Option<Judge>,
+    /// Where programs and commands start.
+    pub work: PathBuf,
+    programs: programs::Programs,
+    masks: Vec<Mask>,
+    held_buttons: Vec<(u8, Held)>,
+    held_keys: Vec<(Chord, Held)>,
+    focus: focus::Focus,
+}
+
+impl<'a> Player<'a> {
+    /// Brings up the desktop with the test's files, and starts nothing on it yet.
+    pub fn start(test: &'a Test, script: &Script, options: &'a Options) -> Result<Self> {
+        let mut desktop = Desktop::start(&Plan {
+            name: &test.name,
+            settings: &test.settings,
+            with_gl: match test.settings.gl {
+                Auto::Auto => !runs_only_plain_programs(test, script),
+                chosen => chosen == Auto::On,
+            },
+            display: options.display.as_deref(),
+            resources: "",
+            exit_on_terminate: !options.wrap.is_empty(),
+        })?;
+        let work = workplace::prepare(&mut desktop, test, script)?;
+        let is_expectation = |step: &Step| matches!(step.command, Command::ExpectExit(_));
+        Ok(Self {
+            desktop,
+            test,
+            options,
+            judge: None,
+            work,
+            programs: programs::Programs::expecting(script.steps().filter(is_expectation).count()),
+            masks: test.settings.masks.clone(),
+            held_buttons: Vec::new(),
+            held_keys: Vec::new(),
+            focus: focus::Focus::default(),
+        })
+    }
+
+    /// Carries out one command, and returns when the desktop is idle again.
+    pub fn perform(&mut self, step: &Step) -> Result<()> {
+        let outcome = self.dispatch(step);
+        self.account_for_exits(outcome)
+    }
+
+    fn dispatch(&mut self, step: &Step) -> Result<()> {
+        match &step.command {
+            Command::Launch(words) => self.launch(words),
+            Command::Run(words) => self.run(words, None),
+            Command::System(words) => self.run_to_end(words, None).map(drop),
+            Command::Click { target, modifiers, button, count } => self.click(target, *modifiers, *button, *count),
+            Command::Hover(target) => self.hover(target),
+            Command::MovePointer(point) => self.move_to(*point),
+            Command::Button { stroke, modifiers, button, count } => self.button(*stroke, *modifiers, *button, *count),
+            Command::Scroll { target, modifiers, direction, notches } => self.scroll(target, *modifiers, *direction, *notches),
+            Command::Drag { from, to, modifiers, button } => self.drag(from.as_ref(), to, *modifiers, *button),
+            Command::Key { stroke, chords } => self.keys(*stroke, chords),
+            Command::InputString(text) => self.type_text(text),
+            Command::Wait(span) => self.desktop.wait(*span),
+            Command::Expect { widget, condition } => self.expect(widget, condition),
+            Command::WaitFor { widget, condition } => self.wait_for(widget, condition.as_ref()),
+            Command::WaitGone(widget) => self.wait_gone(widget),
+            Command::ExpectExit(status) => self.expect_exit(*status),
+            Command::Compare { target, name, tolerance } => self.compare(step, target.as_ref(), name, *tolerance),
+            Command::Mask(mask) => self.mask(mask),
+            Command::Unmask => {
+                self.masks.clear();
+                Ok(())
+            }
+            Command::CompareFile(path) => self.print_file(path),
+            Command::Dump(widget) => self.dump(widget),
+            _ => Err(Error::Input("this command cannot be played yet".into())),
+        }
+    }
+
+    /// All that is showing.
+    pub fn widgets(&mut self) -> Result<Widget> {
+        sources::snapshot(&mut self.desktop, &self.programs.names())
+    }
+
+    /// All that is showing, for finding `selector` in. Where time is not xqa's, nothing says when
+    /// a widget is due, so it is waited for.
+    pub fn widgets_for(&mut self, selector: &Selector) -> Result<Widget> {
+        let tree = self.widgets()?;
+        if !selector.find_all(&tree).is_empty() || !self.desktop.supervisor.is_paced() {
+            return Ok(tree);
+        }
+        self.wait_for_widgets(|_, tree| Ok(!selector.find_all(tree).is_empty()))?;
+        self.widgets()
+    }
+
+    /// Adds xqa's own lines to the test's output.
+    pub fn print(&mut self, lines: impl AsRef<[u8]>) {
+        self.desktop.supervisor.output.print(lines);
+    }
+}
+
+/// Loading GLX takes longer than all the rest of the X server's start.
+fn runs_only_plain_programs(test: &Test, script: &Script) -> bool {
+    let launched = script.steps().filter_map(|step| match step.command {
+        Command::Launch(words) => words.into_iter().next(),
+        _ => None,
+    });
+    let names: std::collections::BTreeSet<_> = launched.chain(test.program.first().cloned()).collect();
+    let search_path = test.env.iter().rfind(|(name, _)| name == "PATH").map(|(_, value)| value.into());
+    let search_path = search_path.or_else(|| std::env::var_os("PATH"));
+    let find = |name: &String| executable::find(name, Some(&test.folder), search_path.as_deref());
+    names.iter().all(|name| find(name).is_some_and(|path| executable::is_plain_x_program(&path)))
+}

@@ -1,0 +1,129 @@
+//! One play of a test, through its four phases: set-up, execute, assess and clean-up.
+
+use super::{Options, Player, Port};
+use crate::desktop::{files, is_interrupted};
+use crate::error::{Error, Result};
+use crate::judge::{self, Ending, Judge};
+use crate::results::{Place, Verdict};
+use crate::script::{Hook, Script, Step};
+use crate::source::{Position, shown};
+use crate::suite::Test;
+use serde::{Deserialize, Serialize};
+use std::time::{Duration, Instant};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Job {
+    pub test: Test,
+    pub options: Options,
+    pub judge: judge::Setup,
+}
+
+pub type Failure = (Error, Option<Place>);
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Played {
+    pub failures: Vec<Failure>,
+    pub is_setup_failure: bool,
+    pub verdict: Verdict,
+    pub notes: Vec<String>,
+}
+
+pub fn place_of(position: &Position) -> Place {
+    Place { file: shown(position.path()), line: position.line() as u32, text: position.text().into() }
+}
+
+pub fn play(job: &Job) -> Played {
+    let mut played = Played::default();
+    if let Err(error) = play_into(job, &mut played) {
+        played.failures.push((error, None));
+    }
+    played
+}
+
+fn play_into(job: &Job, played: &mut Played) -> Result<()> {
+    let (script, port) = Port::load_script(&job.test)?;
+    let mut player = Player::start(&job.test, &script, &job.options)?;
+    player.judge = Some(Judge::new(job.judge.clone())?);
+    let outcome = player.set_up(&script);
+    played.is_setup_failure = matches!(outcome, Err((Error::Failed(_), _))) && !is_interrupted();
+    let outcome = outcome.and_then(|()| player.execute(&script, |_| true)).and_then(|()| player.assess(&script));
+    played.failures.extend(outcome.err());
+
+    let mut pids = player.desktop.supervisor.pids();
+    pids.extend(port.as_ref().map(|port| i32::from(port.number)));
+    let verdict = player.judge.take().map(|judge| {
+        let output = player.desktop.supervisor.output.bytes();
+        judge.finish(Ending { output, pids: &pids, complete: played.failures.is_empty() }, || player.desktop.environment())
+    });
+    played.failures.extend(player.clean_up(&script));
+    played.notes = player.desktop.supervisor.notes();
+    let kept = player.desktop.folder.kept();
+    if fs_err::read_dir(&kept)?.next().is_some() {
+        files::copy(&kept, &job.judge.folder.join("files"))?;
+    }
+    played.verdict = verdict.transpose()?.unwrap_or_default();
+    Ok(())
+}
+
+/// The suite's commands for a phase, and then the script's.
+fn hooks<'a>(suite: &'a [Vec<String>], script: &'a [Hook]) -> impl Iterator<Item = (&'a [String], Option<Place>)> {
+    let own = script.iter().map(|hook| (&hook.words[..], Some(place_of(&hook.position))));
+    suite.iter().map(|words| (&words[..], None)).chain(own)
+}
+
+impl Player<'_> {
+    /// What these commands print is kept with the results, but not compared.
+    pub fn set_up(&mut self, script: &Script) -> Result<(), Failure> {
+        let log = self.desktop.folder.kept().join("setup.log");
+        hooks(&self.test.settings.setup, &script.header.setup)
+            .try_for_each(|(words, place)| self.run(words, Some(&log)).map_err(|error| (error, place)))
+    }
+
+    /// Starts an entry's program, and plays steps for as long as `goes_on`.
+    pub fn execute(&mut self, script: &Script, mut goes_on: impl FnMut(&Step) -> bool) -> Result<(), Failure> {
+        if !self.test.program.is_empty() {
+            let outcome = self.launch(&self.test.program);
+            self.account_for_exits(outcome).map_err(|error| (error, None))?;
+        }
+        for (step, number) in script.steps().take_while(|step| goes_on(step)).zip(1..) {
+            let place = place_of(&step.position);
+            if self.options.trace {
+                self.print(step.trace(number).unwrap_or_default());
+            }
+            let outcome = self.perform(&step);
+            outcome.and(self.finish_step(&place)).map_err(|error| (error, Some(place)))?;
+        }
+        Ok(())
+    }
+
+    fn finish_step(&mut self, place: &Place) -> Result<()> {
+        if let Some(judge) = &mut self.judge {
+            let screen = self.desktop.screen()?;
+            judge.step(place, screen.picture().size(), screen.take_changed_rows());
+        }
+        let (started, delay) = (Instant::now(), self.options.delay.unwrap_or_default());
+        while started.elapsed() < delay && !is_interrupted() {
+            std::thread::sleep(delay.saturating_sub(started.elapsed()).min(Duration::from_millis(50)));
+        }
+        self.desktop.supervisor.deadline += delay;
+        Ok(())
+    }
+
+    fn assess(&mut self, script: &Script) -> Result<(), Failure> {
+        hooks(&self.test.settings.assess, &script.header.assess).try_for_each(|(words, place)| {
+            let outcome = self.run(words, None);
+            self.account_for_exits(outcome).map_err(|error| (error, place))
+        })
+    }
+
+    /// Runs every clean-up command, the script's before the suite's, and then ends the programs.
+    pub fn clean_up(&mut self, script: &Script) -> Vec<Failure> {
+        let log = self.desktop.folder.kept().join("cleanup.log");
+        self.desktop.recover();
+        _ = self.release_all();
+        let commands = hooks(&[], &script.header.cleanup).chain(hooks(&self.test.settings.cleanup, &[]));
+        let mut failures: Vec<_> = commands.filter_map(|(words, place)| Some((self.run(words, Some(&log)).err()?, place))).collect();
+        failures.extend(self.end_programs().err().map(|error| (error, None)));
+        failures
+    }
+}

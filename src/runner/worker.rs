@@ -1,0 +1,65 @@
+//! A worker is a process of xqa that has one desktop. It reads its job from stdin and writes the
+//! answer to stdout, both as JSON, and ends its desktop in good order if its parent is killed.
+
+use crate::desktop::{Folder, is_interrupted};
+use crate::error::{Blame, Error, Result};
+use crate::player::{self, Job, Played};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{self, Pid, Signal};
+use serde::{Serialize, de::DeserializeOwned};
+use std::io::Write;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+/// The first argument of a worker that plays a test.
+pub const PLAY: &str = "--play-worker";
+
+pub fn play(job: &Job) -> Played {
+    call(PLAY, job).unwrap_or_else(|error| {
+        Folder::remove_abandoned(&job.test.name);
+        Played { failures: vec![(error, None)], ..Played::default() }
+    })
+}
+
+pub fn serve_play() -> Result<u8> {
+    serve(|job| player::play(&job))
+}
+
+/// Starts a worker of the given kind, and waits for its answer. Ctrl-C is passed on.
+pub fn call<A: DeserializeOwned>(kind: &str, job: &impl Serialize) -> Result<A> {
+    let job = serde_json::to_vec(job).blame(Error::Input, "the test cannot be handed over")?;
+    let mut command = Command::new("/proc/self/exe");
+    command.arg0("xqa").args([kind, &std::process::id().to_string()]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut child = command.spawn().blame(Error::Machine, "cannot start a worker")?;
+    _ = child.stdin.take().map(|mut input| input.write_all(&job));
+    if let Some(answer) = &child.stdout {
+        const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+        while poll(&mut [PollFd::new(answer, PollFlags::IN)], Some(&TICK)).unwrap_or(0) == 0 {
+            if is_interrupted() {
+                _ = process::kill_process(Pid::from_child(&child), Signal::TERM);
+                break;
+            }
+        }
+    }
+    let output = child.wait_with_output()?;
+    serde_json::from_slice(&output.stdout).map_err(|_| match is_interrupted() {
+        true => Error::Failed("interrupted".into()),
+        false => Error::Machine(format!("xqa's worker process died ({})", output.status)),
+    })
+}
+
+/// The whole life of a worker.
+pub fn serve<J: DeserializeOwned, A: Serialize>(work: impl FnOnce(J) -> A) -> Result<u8> {
+    super::catch_signals()?;
+    // Its own session keeps the terminal's signals away, and is one group to the scheduler.
+    _ = process::setsid();
+    process::set_parent_process_death_signal(Some(Signal::TERM))?;
+    let parent = std::env::args().nth(2).and_then(|pid| Pid::from_raw(pid.parse().ok()?));
+    if process::getppid() != parent {
+        return Ok(1);
+    }
+    let job = serde_json::from_str(&std::io::read_to_string(std::io::stdin())?).blame(Error::Input, "bad job")?;
+    let answer = serde_json::to_vec(&work(job)).map_err(std::io::Error::from)?;
+    // Nobody may be left to read it.
+    Ok(std::io::stdout().write_all(&answer).and_then(|()| std::io::stdout().flush()).is_err().into())
+}

@@ -1,0 +1,59 @@
+//! Builds the widget tree of a living desktop, from whatever each program's toolkit offers.
+
+mod windows;
+pub mod xt;
+mod xt_model;
+mod xt_resources;
+
+use super::{Handle, Role, Widget};
+use crate::desktop::{Desktop, Owner};
+use crate::error::Result;
+
+/// A window of a program, with the process that made it.
+type Found = (i32, Widget);
+
+/// What is showing: the desktop, a child for each of `programs`, and their windows. Windows that
+/// commands have opened come under one more program, without a name.
+pub fn snapshot(desktop: &mut Desktop, programs: &[String]) -> Result<Widget> {
+    let mut found = xt_model::windows(desktop)?;
+    found.extend(windows::others(desktop, &found)?);
+    let app = |name: &String| Widget { role: Role::App, name: name.clone(), ..Widget::default() };
+    let mut apps: Vec<_> = programs.iter().chain([&String::new()]).map(app).collect();
+    for (pid, window) in found {
+        let app = match desktop.supervisor.process(pid).map(|process| process.owner) {
+            Some(Owner::Program(number)) => &mut apps[number],
+            _ => &mut apps[programs.len()],
+        };
+        app.rect = if app.children.is_empty() { window.rect } else { app.rect.union(window.rect) };
+        app.children.push(window);
+    }
+    apps.pop_if(|app| app.children.is_empty());
+    Ok(Widget { role: Role::Desktop, rect: desktop.display.bounds(), children: apps, ..Widget::default() })
+}
+
+/// The value of a property.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    Text(String),
+    /// A number, a flag or one of a set, in each of its spellings; letter case does not count.
+    Word(Vec<String>),
+}
+
+impl Value {
+    pub fn flag(is_set: bool) -> Self {
+        let words = if is_set { ["true", "yes", "on", "1"] } else { ["false", "no", "off", "0"] };
+        Self::Word(words.map(String::from).into())
+    }
+
+    pub fn word(word: impl ToString) -> Self {
+        Self::Word(vec![word.to_string()])
+    }
+}
+
+/// A property that is the toolkit's own, such as an Xt resource.
+pub fn toolkit_property(desktop: &mut Desktop, widget: &Widget, name: &str) -> Result<Option<Value>> {
+    match widget.handle {
+        Handle::Xt { pid, address } => xt_resources::read(desktop, pid, address, name),
+        _ => Ok(None),
+    }
+}
