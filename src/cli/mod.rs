@@ -7,22 +7,33 @@ mod make_run;
 mod pict;
 mod prune;
 mod review;
+mod run;
+mod tree;
 mod vis;
 
 use crate::error::Result;
+use crate::runner::worker;
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
 
 /// Record and compare what X11 programs show and print.
 #[derive(Parser)]
-#[command(name = "xqa", version)]
+#[command(name = "xqa", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    run: run::Args,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play tests, as plain `xqa` does
+    Run(run::Args),
+    /// Play one test, typed as in RUN.custom
+    Exec(run::ExecArgs),
+    /// Print a program's widgets, with a selector for each
+    Tree(tree::Args),
     /// Name the tests
     List(list::Args),
     /// Read the scripts and RUN.custom files without playing them
@@ -42,7 +53,10 @@ enum Command {
 }
 
 fn dispatch(cli: Cli) -> Result<u8> {
-    match cli.command {
+    match cli.command.unwrap_or(Command::Run(cli.run)) {
+        Command::Run(args) => run::run(args),
+        Command::Exec(args) => run::exec(args),
+        Command::Tree(args) => tree::run(args),
         Command::List(args) => list::run(args),
         Command::Check(args) => check::run(args),
         Command::MakeRun(args) => make_run::run(args),
@@ -55,7 +69,15 @@ fn dispatch(cli: Cli) -> Result<u8> {
 }
 
 pub fn main() -> ExitCode {
-    ExitCode::from(dispatch(Cli::parse()).unwrap_or_else(|error| {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    // QATS's spelling, but not where it is meant for a program.
+    let own = words.iter_mut().take_while(|word| *word != "--");
+    own.filter(|word| *word == "-help").for_each(|word| *word = "--help".into());
+    let status = match words.get(1).and_then(|word| word.to_str()) {
+        Some(worker::PLAY) => worker::serve_play(),
+        _ => dispatch(Cli::parse_from(words)),
+    };
+    ExitCode::from(status.unwrap_or_else(|error| {
         eprintln!("xqa: {error}");
         error.exit_status()
     }))

@@ -26,7 +26,12 @@ pub struct ExecArgs {
     common: Common,
     /// The program and its flags, as in RUN.custom. -S, -V, -O, -r, -b, -c, -m, -T, -D, -a, -W
     /// and -C are xqa's; all else, and all after `--`, goes to the program
-    #[arg(value_name = "PROGRAM [FLAGS]", required = true, trailing_var_arg = true, allow_hyphen_values = true)]
+    #[arg(
+        value_name = "PROGRAM [FLAGS]",
+        required = true,
+        trailing_var_arg = true,
+        allow_hyphen_values = true
+    )]
     words: Vec<String>,
 }
 
@@ -82,7 +87,8 @@ struct Common {
 
 fn seconds(word: &str) -> Result<Duration, String> {
     let span = word.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    span.filter(|span| span.as_secs() <= 3600).ok_or_else(|| "expected seconds from 0 to 3600".into())
+    span.filter(|span| span.as_secs() <= 3600)
+        .ok_or_else(|| "expected seconds from 0 to 3600".into())
 }
 
 impl Common {
@@ -93,14 +99,29 @@ impl Common {
             flags,
             jobs,
             player: player::Options { wrap, display: self.display.clone(), ..Default::default() },
-            report: report::Options { folder: self.results.clone(), verbose: self.verbose, ..Default::default() },
+            report: report::Options {
+                folder: self.results.clone(),
+                verbose: self.verbose,
+                ..Default::default()
+            },
         })
     }
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let FlagArgs { record, batch, no_pictures, ask, trace, delay, all_pixels, dump_windows, colour } = args.flags;
-    let flags = Flags { record, batch, no_pictures, ask, trace, delay, all_pixels, dump_windows, colour };
+    let FlagArgs {
+        record,
+        batch,
+        no_pictures,
+        ask,
+        trace,
+        delay,
+        all_pixels,
+        dump_windows,
+        colour,
+    } = args.flags;
+    let flags =
+        Flags { record, batch, no_pictures, ask, trace, delay, all_pixels, dump_windows, colour };
     let jobs = args.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
     let suite = Suite::find(&args.paths, &args.common.suite)?;
     suite.require_sound()?;

@@ -12,7 +12,11 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 pub struct Args {
     /// Play this script first: to its end, or up to and including LINE
-    #[arg(value_name = "X.scr[:LINE]", required_unless_present = "program", conflicts_with = "program")]
+    #[arg(
+        value_name = "X.scr[:LINE]",
+        required_unless_present = "program",
+        conflicts_with = "program"
+    )]
     script: Option<String>,
     /// Print JSON
     #[arg(long)]
@@ -30,7 +34,10 @@ pub fn launch_only(program: &[String], options: &suite::Options) -> Result<(Test
     let name = Path::new(&program[0]).file_name().unwrap_or_default();
     let path = here.join(name).with_added_extension("scr");
     let line: Vec<_> = program.iter().map(|word| quote_word(word)).collect();
-    let script = Script::parse(&Source::new(&path, format!("Launch {}", line.join(" ")).as_bytes())?, &Default::default())?;
+    let script = Script::parse(
+        &Source::new(&path, format!("Launch {}", line.join(" ")).as_bytes())?,
+        &Default::default(),
+    )?;
     Ok((Root::of(&here, options)?.script_test(&path, &script)?, script))
 }
 
@@ -50,7 +57,9 @@ pub fn run(args: Args) -> Result<u8> {
     crate::runner::catch_signals()?;
     let options = player::Options::default();
     let mut player = Player::start(&test, &script, &options)?;
-    let is_wanted = |step: &crate::script::Step| step.position.path() != test.script || step.position.line() <= line;
+    let is_wanted = |step: &crate::script::Step| {
+        step.position.path() != test.script || step.position.line() <= line
+    };
     let played = player.set_up(&script).and_then(|()| player.execute(&script, is_wanted));
     // The tree at a failing step is what its author needs to see.
     let tree = player.widgets();
@@ -72,11 +81,13 @@ fn text(tree: &Widget) -> String {
         depths.push(depth);
         pending.extend(widget.children.iter().rev().map(|child| (child, depth + 1)));
     }
-    let rows = shortest_selectors(tree).into_iter().zip(depths).skip(1).map(|((widget, selector), depth)| {
-        let summary: String = widget.summary().chars().take(100).collect();
-        let left = format!("{}{selector}", "  ".repeat(depth - 1));
-        printable(&format!("{left:44}  {summary}  {} {}", widget.class, widget.rect)).into()
-    });
+    let rows = shortest_selectors(tree).into_iter().zip(depths).skip(1).map(
+        |((widget, selector), depth)| {
+            let summary: String = widget.summary().chars().take(100).collect();
+            let left = format!("{}{selector}", "  ".repeat(depth - 1));
+            printable(&format!("{left:44}  {summary}  {} {}", widget.class, widget.rect))
+        },
+    );
     rows.collect::<Vec<String>>().join("\n")
 }
 
@@ -87,6 +98,9 @@ fn json(tree: &Widget) -> Result<String> {
         children.into_iter().flatten().for_each(|child| add_selectors(child, selectors));
     }
     let mut value = serde_json::to_value(tree).blame(Error::Machine, "cannot write JSON")?;
-    add_selectors(&mut value, &mut shortest_selectors(tree).into_iter().map(|(_, selector)| selector.to_string()));
+    add_selectors(
+        &mut value,
+        &mut shortest_selectors(tree).into_iter().map(|(_, selector)| selector.to_string()),
+    );
     Ok(format!("{value:#}"))
 }

@@ -43,7 +43,11 @@ impl Stream for Impatient {
         self.0.write(buffer, fds)
     }
 
-    fn write_vectored(&self, buffers: &[IoSlice], fds: &mut Vec<RawFdContainer>) -> io::Result<usize> {
+    fn write_vectored(
+        &self,
+        buffers: &[IoSlice],
+        fds: &mut Vec<RawFdContainer>,
+    ) -> io::Result<usize> {
         self.0.write_vectored(buffers, fds)
     }
 }
@@ -76,9 +80,14 @@ impl Display {
         Self::open(stream, parsed.screen.into(), authority.unwrap_or_default())
     }
 
-    fn open(stream: DefaultStream, screen: usize, (kind, secret): (Vec<u8>, Vec<u8>)) -> Result<Self> {
-        let x = Connection::connect_to_stream_with_auth_info(Impatient(stream), screen, kind, secret)
-            .blame(Error::Machine, "the X server refused the connection")?;
+    fn open(
+        stream: DefaultStream,
+        screen: usize,
+        (kind, secret): (Vec<u8>, Vec<u8>),
+    ) -> Result<Self> {
+        let x =
+            Connection::connect_to_stream_with_auth_info(Impatient(stream), screen, kind, secret)
+                .blame(Error::Machine, "the X server refused the connection")?;
         let atoms = Atoms::new(&x)?.reply()?;
         Ok(Self { root: x.setup().roots[screen].root, x, atoms, screen })
     }

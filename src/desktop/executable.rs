@@ -10,27 +10,49 @@ use std::path::{Path, PathBuf};
 
 /// Libraries that bring in neither OpenGL nor a toolkit that uses D-Bus.
 const PLAIN_LIBRARIES: &[&str] = &[
-    "libX", "libMrm.", "libUil.", "libICE.", "libSM.", "libxkbfile.", "libfontconfig.", "libfreetype.",
-    "libpng", "libjpeg.", "libz.", "libtinfo.", "libutempter.", "libc.", "libm.", "libdl.", "libpthread.",
-    "librt.", "libstdc++.", "libgcc_s.", "ld-linux",
+    "libX",
+    "libMrm.",
+    "libUil.",
+    "libICE.",
+    "libSM.",
+    "libxkbfile.",
+    "libfontconfig.",
+    "libfreetype.",
+    "libpng",
+    "libjpeg.",
+    "libz.",
+    "libtinfo.",
+    "libutempter.",
+    "libc.",
+    "libm.",
+    "libdl.",
+    "libpthread.",
+    "librt.",
+    "libstdc++.",
+    "libgcc_s.",
+    "ld-linux",
 ];
 
 pub fn is_executable(path: &Path) -> bool {
-    std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+    std::fs::metadata(path)
+        .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
 /// Looks in `folder`, then, for a bare name, along `search_path`.
 pub fn find(name: &str, folder: Option<&Path>, search_path: Option<&OsStr>) -> Option<PathBuf> {
-    let along_path = search_path.filter(|_| !name.contains('/')).into_iter().flat_map(std::env::split_paths);
+    let along_path =
+        search_path.filter(|_| !name.contains('/')).into_iter().flat_map(std::env::split_paths);
     let places = folder.map(Path::to_owned).into_iter().chain(along_path);
-    let mut candidates = places.map(|place| place.join(name)).chain(name.starts_with('/').then(|| name.into()));
+    let mut candidates =
+        places.map(|place| place.join(name)).chain(name.starts_with('/').then(|| name.into()));
     std::path::absolute(candidates.find(|path| is_executable(path))?).ok()
 }
 
 /// A program that xqa itself needs.
 pub fn require(name: &str, package: &str) -> Result<PathBuf> {
-    find(name, None, std::env::var_os("PATH").as_deref())
-        .ok_or_else(|| Error::Machine(format!("`{name}` is not in PATH; install the package {package}")))
+    find(name, None, std::env::var_os("PATH").as_deref()).ok_or_else(|| {
+        Error::Machine(format!("`{name}` is not in PATH; install the package {package}"))
+    })
 }
 
 fn open(path: &Path) -> Option<ElfStream<AnyEndian, File>> {
@@ -49,7 +71,10 @@ pub fn is_plain_x_program(path: &Path) -> bool {
         let offsets: Vec<_> = needed.map(|entry| entry.d_val() as usize).collect();
         let table = *file.section_header_by_name(".dynstr").ok()??;
         let names = file.section_data_as_strtab(&table).ok()?;
-        offsets.into_iter().map(|offset| names.get(offset).ok().map(str::to_owned)).collect::<Option<Vec<_>>>()
+        offsets
+            .into_iter()
+            .map(|offset| names.get(offset).ok().map(str::to_owned))
+            .collect::<Option<Vec<_>>>()
     };
     libraries().is_some_and(|names| {
         names.iter().any(|name| name.starts_with("libX"))
@@ -78,7 +103,9 @@ pub fn is_set_id(path: &Path) -> bool {
 /// Whether a running process has the probe and can be governed by it.
 pub fn is_entered(pid: i32) -> bool {
     let has_page = match std::fs::read(format!("/proc/{pid}/maps")) {
-        Ok(maps) => maps.is_empty() || String::from_utf8_lossy(&maps).contains(&format!("/{PAGE_FILE}\n")),
+        Ok(maps) => {
+            maps.is_empty() || String::from_utf8_lossy(&maps).contains(&format!("/{PAGE_FILE}\n"))
+        }
         Err(error) => error.kind() != std::io::ErrorKind::PermissionDenied,
     };
     has_page && !open(format!("/proc/{pid}/exe").as_ref()).is_some_and(|mut file| is_go(&mut file))

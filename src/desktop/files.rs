@@ -45,7 +45,8 @@ pub fn copy(source: &Path, destination: &Path) -> Result<()> {
         if entry.file_type().is_dir() {
             fs_err::create_dir_all(target)?;
         } else if entry.file_type().is_file() {
-            let mut original = fs_err::File::open(entry.path()).blame(Error::Input, "cannot copy")?;
+            let mut original =
+                fs_err::File::open(entry.path()).blame(Error::Input, "cannot copy")?;
             write(&target, [])?;
             std::io::copy(original.file_mut(), &mut std::fs::File::create(&target)?)?;
             if original.metadata()?.permissions().mode() & 0o100 != 0 {

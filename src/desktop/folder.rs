@@ -50,7 +50,9 @@ impl Folder {
             std::thread::sleep(Duration::from_millis(5));
         };
         let folder = Self { path, made_at: jiff::Timestamp::now(), _lock: lock };
-        for inner in [folder.home(), folder.work(), folder.temporary(), folder.runtime(), folder.kept()] {
+        for inner in
+            [folder.home(), folder.work(), folder.temporary(), folder.runtime(), folder.kept()]
+        {
             fs_err::create_dir(&inner)?;
             fs_err::set_permissions(&inner, Permissions::from_mode(0o700))?;
         }
@@ -115,10 +117,14 @@ fn try_claim(path: &Path) -> Result<Claim> {
     let is_new = match std::fs::DirBuilder::new().mode(MODE).create(path) {
         Ok(()) => true,
         Err(error) if error.kind() == ErrorKind::AlreadyExists => false,
-        Err(error) => return Err(Error::Machine(format!("cannot make {}: {error}", path.display()))),
+        Err(error) => {
+            return Err(Error::Machine(format!("cannot make {}: {error}", path.display())));
+        }
     };
     let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-    let Ok(lock) = rustix::fs::open(path, flags, Mode::empty()).map(File::from) else { return Ok(Claim::Foreign) };
+    let Ok(lock) = rustix::fs::open(path, flags, Mode::empty()).map(File::from) else {
+        return Ok(Claim::Foreign);
+    };
     let is_locked = lock.try_lock().is_ok();
     let opened = lock.metadata()?;
     if !is_locked || !std::fs::symlink_metadata(path).is_ok_and(|now| now.ino() == opened.ino()) {
@@ -140,7 +146,11 @@ fn remove(path: &Path) {
     if std::fs::remove_dir_all(path).is_err() && std::fs::remove_file(path).is_err() {
         // The program left a folder read-only.
         _ = std::fs::set_permissions(path, Permissions::from_mode(0o700));
-        std::fs::read_dir(path).into_iter().flatten().flatten().for_each(|entry| remove(&entry.path()));
+        std::fs::read_dir(path)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .for_each(|entry| remove(&entry.path()));
         _ = std::fs::remove_dir(path);
     }
 }

@@ -11,8 +11,13 @@ use x11rb::protocol::xtest::ConnectionExt as _;
 use xkeysym::key;
 
 /// The modifiers that a key holds. The others, such as Caps Lock, are locked.
-const MODIFIER_KEYS: [(u16, u32); 5] =
-    [(4, key::Control_L), (8, key::Alt_L), (64, key::Super_L), (1, key::Shift_L), (128, key::ISO_Level3_Shift)];
+const MODIFIER_KEYS: [(u16, u32); 5] = [
+    (4, key::Control_L),
+    (8, key::Alt_L),
+    (64, key::Super_L),
+    (1, key::Shift_L),
+    (128, key::ISO_Level3_Shift),
+];
 const CAPS_LOCK: u16 = 2;
 const LOCKS: u16 = CAPS_LOCK | 16 | 32;
 
@@ -34,7 +39,15 @@ struct Locks {
 impl Desktop {
     pub(super) fn fake(&self, event: u8, detail: u8, at: Point) -> Result<()> {
         let coordinate = |value: i32| value.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
-        self.display.x.xtest_fake_input(event, detail, 0, self.display.root, coordinate(at.x), coordinate(at.y), 0)?;
+        self.display.x.xtest_fake_input(
+            event,
+            detail,
+            0,
+            self.display.root,
+            coordinate(at.x),
+            coordinate(at.y),
+            0,
+        )?;
         Ok(())
     }
 
@@ -67,7 +80,16 @@ impl Desktop {
 
     fn set_locks(&self, locks: Locks) -> Result<()> {
         let (keyboard, none) = (ID::USE_CORE_KBD.into(), 0u16.into());
-        self.display.x.xkb_latch_lock_state(keyboard, LOCKS.into(), locks.modifiers.into(), true, locks.group.into(), none, false, 0)?;
+        self.display.x.xkb_latch_lock_state(
+            keyboard,
+            LOCKS.into(),
+            locks.modifiers.into(),
+            true,
+            locks.group.into(),
+            none,
+            false,
+            0,
+        )?;
         Ok(())
     }
 
@@ -76,8 +98,14 @@ impl Desktop {
         let mut held = Held::default();
         if (modifiers | unlocked) & LOCKS != 0 || group.is_some() {
             let state = self.display.x.xkb_get_state(ID::USE_CORE_KBD.into())?.reply()?;
-            let old = Locks { modifiers: u16::from(state.locked_mods) & LOCKS, group: state.locked_group.into() };
-            let new = Locks { modifiers: (old.modifiers & !unlocked) | (modifiers & LOCKS), group: group.unwrap_or(old.group) };
+            let old = Locks {
+                modifiers: u16::from(state.locked_mods) & LOCKS,
+                group: state.locked_group.into(),
+            };
+            let new = Locks {
+                modifiers: (old.modifiers & !unlocked) | (modifiers & LOCKS),
+                group: group.unwrap_or(old.group),
+            };
             if new != old {
                 self.set_locks(new)?;
                 held.locks = Some(old);
@@ -86,7 +114,9 @@ impl Desktop {
         for (_, keysym) in MODIFIER_KEYS.into_iter().filter(|(mask, _)| modifiers & mask != 0) {
             held.keys.extend(self.layout()?.key(keysym).map(|key| key.code));
         }
-        held.keys.iter().try_for_each(|&code| self.fake(xproto::KEY_PRESS_EVENT, code, Point::default()))?;
+        held.keys
+            .iter()
+            .try_for_each(|&code| self.fake(xproto::KEY_PRESS_EVENT, code, Point::default()))?;
         Ok(held)
     }
 
@@ -128,7 +158,10 @@ impl Desktop {
     pub fn release(&mut self, held: Held) -> Result<()> {
         let button = held.button.map(|button| (xproto::BUTTON_RELEASE_EVENT, button));
         let keys = held.keys.iter().rev().map(|&code| (xproto::KEY_RELEASE_EVENT, code));
-        button.into_iter().chain(keys).try_for_each(|(event, detail)| self.fake(event, detail, Point::default()))?;
+        button
+            .into_iter()
+            .chain(keys)
+            .try_for_each(|(event, detail)| self.fake(event, detail, Point::default()))?;
         held.locks.map(|locks| self.set_locks(locks)).transpose()?;
         self.settle()
     }

@@ -8,29 +8,41 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use x11rb::connection::Connection;
 
-const FONT_ENDINGS: [&str; 9] = [".pcf", ".pcf.gz", ".bdf", ".bdf.gz", ".ttf", ".ttc", ".otf", ".otb", ".pfb"];
+const FONT_ENDINGS: [&str; 9] =
+    [".pcf", ".pcf.gz", ".bdf", ".bdf.gz", ".ttf", ".ttc", ".otf", ".otb", ".pfb"];
 
 impl Desktop {
     /// Remembers the files that the test's programs have mapped, which go when a program ends.
     pub fn note_mapped_files(&mut self) {
-        for process in self.supervisor.processes().filter(|it| matches!(it.owner, super::Owner::Program(_))) {
+        for process in
+            self.supervisor.processes().filter(|it| matches!(it.owner, super::Owner::Program(_)))
+        {
             let maps = std::fs::read(format!("/proc/{}/maps", process.pid)).unwrap_or_default();
             let maps = String::from_utf8_lossy(&maps);
-            let paths: BTreeSet<_> = maps.lines().filter_map(|line| Some(&line[line.find('/')?..])).collect();
+            let paths: BTreeSet<_> =
+                maps.lines().filter_map(|line| Some(&line[line.find('/')?..])).collect();
             self.mapped_files.extend(paths.into_iter().map(PathBuf::from));
         }
     }
 
     pub fn environment(&self) -> Environment {
         let (setup, screen) = (self.display.x.setup(), self.display.screen());
-        let dpi = f64::from(screen.width_in_pixels) * 25.4 / f64::from(screen.width_in_millimeters.max(1));
+        let dpi = f64::from(screen.width_in_pixels) * 25.4
+            / f64::from(screen.width_in_millimeters.max(1));
         let mut environment = Environment {
             server: format!("{} {}", String::from_utf8_lossy(&setup.vendor), setup.release_number),
-            screen: format!("{}x{}x{}, {dpi:.0} dpi", screen.width_in_pixels, screen.height_in_pixels, screen.root_depth),
+            screen: format!(
+                "{}x{}x{}, {dpi:.0} dpi",
+                screen.width_in_pixels, screen.height_in_pixels, screen.root_depth
+            ),
             ..Environment::default()
         };
         let opened = std::fs::read_to_string(self.folder.join(SERVER_FILES)).unwrap_or_default();
-        let paths: BTreeSet<&Path> = opened.split('\0').map(Path::new).chain(self.mapped_files.iter().map(AsRef::as_ref)).collect();
+        let paths: BTreeSet<&Path> = opened
+            .split('\0')
+            .map(Path::new)
+            .chain(self.mapped_files.iter().map(AsRef::as_ref))
+            .collect();
         for path in paths.into_iter().filter(|path| path.parent() != Some(self.folder.path())) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             if FONT_ENDINGS.iter().any(|ending| name.ends_with(ending)) {

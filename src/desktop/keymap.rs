@@ -12,7 +12,8 @@ use std::process::{Command, Stdio};
 fn source(layouts: &str) -> String {
     let groups = layouts.split(',').zip(1..).map(|(layout, group)| format!("+{layout}:{group}"));
     let extra = ["F13", "F14", "F15", "F16", "F17", "F18", "F19", "F20", "Clear", "Select", "Undo"];
-    let keys = extra.iter().zip(13..).map(|(keysym, key)| format!("key <FK{key}> {{ [ {keysym} ] }};"));
+    let keys =
+        extra.iter().zip(13..).map(|(keysym, key)| format!("key <FK{key}> {{ [ {keysym} ] }};"));
     format!(
         "xkb_keymap {{ xkb_keycodes {{ include \"evdev+aliases(qwerty)\" }}; \
          xkb_types {{ include \"complete\" }}; xkb_compat {{ include \"complete\" }}; \
@@ -23,7 +24,8 @@ fn source(layouts: &str) -> String {
 }
 
 fn cache_folder() -> Option<PathBuf> {
-    let named = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let named =
+        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     Some(named.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("xqa"))
 }
 
@@ -34,18 +36,23 @@ pub fn compiled(layouts: &str) -> Result<Vec<u8>> {
     let versions = [compiler.as_path(), "/usr/share/X11/xkb/symbols".as_ref()]
         .map(|path| std::fs::metadata(path).map(|file| (file.ino(), file.ctime())).ok());
     let key = xxhash_rust::xxh3::xxh3_64(format!("{source}{versions:?}").as_bytes());
-    let cached = cache_folder().map(|folder| (folder.join(format!("keymap-{key:016x}.xkm")), folder));
+    let cached =
+        cache_folder().map(|folder| (folder.join(format!("keymap-{key:016x}.xkm")), folder));
     if let Some(Ok(keymap)) = cached.as_ref().map(|(path, _)| std::fs::read(path)) {
         return Ok(keymap);
     }
     let mut command = Command::new(compiler);
     command.args(["-w", "0", "-xkm", "-", "-"]).current_dir("/");
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     child.stdin.take().map(|mut input| input.write_all(source.as_bytes())).transpose()?;
     let output = child.wait_with_output()?;
     if !output.status.success() {
         let complaint = String::from_utf8_lossy(&output.stderr);
-        return Err(Error::Input(format!("`keyboard`: XKB has no layout `{layouts}`\n{}", complaint.trim_end())));
+        return Err(Error::Input(format!(
+            "`keyboard`: XKB has no layout `{layouts}`\n{}",
+            complaint.trim_end()
+        )));
     }
     if let Some((path, folder)) = cached {
         // Without a cache the next test only starts later.

@@ -33,11 +33,32 @@ fn modifiers_for(kind: &KeyType, level: usize) -> Option<u16> {
 impl Layout {
     pub fn read(display: &Display) -> Result<Self> {
         let (wanted, none) = (MapPart::KEY_TYPES | MapPart::KEY_SYMS, MapPart::from(0u16));
-        let request = display.x.xkb_get_map(ID::USE_CORE_KBD.into(), wanted, none, 0, 0, 0, 0, 0, 0, 0, 0, 0u16.into(), 0, 0, 0, 0, 0, 0);
+        let request = display.x.xkb_get_map(
+            ID::USE_CORE_KBD.into(),
+            wanted,
+            none,
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+            0u16.into(),
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+        );
         let map = request?.reply()?.map;
         let kinds = map.types_rtrn.unwrap_or_default();
         let mut layout = Self { keys: HashMap::new(), spare: VecDeque::new() };
-        for (code, key) in (display.x.setup().min_keycode..=u8::MAX).zip(map.syms_rtrn.unwrap_or_default()) {
+        for (code, key) in
+            (display.x.setup().min_keycode..=u8::MAX).zip(map.syms_rtrn.unwrap_or_default())
+        {
             // Toolkits take the lowest keycode to mean no key.
             if code > 8 && key.syms.iter().all(|&keysym| keysym == 0) {
                 layout.spare.push_back((code, None));
@@ -69,7 +90,8 @@ impl Layout {
 
     /// Programs must have handled the previous use of a spare key, so the desktop must be idle.
     pub fn bind(&mut self, display: &Display, keysym: Keysym) -> Result<Key> {
-        let (code, old) = self.spare.pop_front().ok_or(Error::Machine("the keyboard has no spare key".into()))?;
+        let (code, old) =
+            self.spare.pop_front().ok_or(Error::Machine("the keyboard has no spare key".into()))?;
         old.map(|old| self.keys.remove(&old));
         display.x.change_keyboard_mapping(1, code, 2, &[keysym; 2])?;
         self.spare.push_back((code, Some(keysym)));

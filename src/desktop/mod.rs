@@ -22,7 +22,9 @@ pub use display::{Connection, Display, unless_gone};
 pub use folder::Folder;
 pub use input::Held;
 pub use start::Plan;
-pub use supervisor::{Exit, Owner, Start, Supervisor, interrupt_flag, is_interrupted, kill_descendants};
+pub use supervisor::{
+    Exit, Owner, Start, Supervisor, interrupt_flag, is_interrupted, kill_descendants,
+};
 pub use timing::BEAT;
 pub use variables::{Variables, install_library};
 pub use windows::TopLevel;
@@ -79,10 +81,17 @@ impl Desktop {
             match event {
                 Event::DamageNotify(damage) => {
                     let it = damage.area;
-                    self.screen.note_damage(Rect::new(it.x.into(), it.y.into(), it.width.into(), it.height.into()));
+                    self.screen.note_damage(Rect::new(
+                        it.x.into(),
+                        it.y.into(),
+                        it.width.into(),
+                        it.height.into(),
+                    ));
                 }
                 Event::MapNotify(_) => self.windows_mapped += 1,
-                Event::MappingNotify(change) if change.request == Mapping::KEYBOARD => self.layout = None,
+                Event::MappingNotify(change) if change.request == Mapping::KEYBOARD => {
+                    self.layout = None
+                }
                 Event::XkbMapNotify(_) | Event::XkbNewKeyboardNotify(_) => self.layout = None,
                 _ => {}
             }
@@ -92,11 +101,15 @@ impl Desktop {
 
     fn require_server_and_manager(&self) -> Result<()> {
         let is_vital = |exit: &&Exit| exit.was_started && exit.owner <= Owner::WindowManager;
-        let Some(exit) = self.supervisor.exits.iter().filter(is_vital).min_by_key(|exit| exit.owner) else {
+        let Some(exit) =
+            self.supervisor.exits.iter().filter(is_vital).min_by_key(|exit| exit.owner)
+        else {
             return Ok(());
         };
         let who = if exit.owner == Owner::Server { "X server" } else { "window manager" };
-        Err(Error::Machine(format!("the {who} {}\n{}", exit.describe(), self.supervisor.log()).trim_end().into()))
+        Err(Error::Machine(
+            format!("the {who} {}\n{}", exit.describe(), self.supervisor.log()).trim_end().into(),
+        ))
     }
 
     /// The screen as it is now.

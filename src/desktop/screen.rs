@@ -60,7 +60,8 @@ impl Screen {
         if self.format.update_palette(display)? {
             self.damaged = Some(display.bounds());
         }
-        let Some(area) = self.damaged.take().and_then(|area| area.intersection(display.bounds())) else {
+        let Some(area) = self.damaged.take().and_then(|area| area.intersection(display.bounds()))
+        else {
             return Ok(());
         };
         display.x.damage_subtract(self.damage, x11rb::NONE, x11rb::NONE)?;
@@ -73,15 +74,22 @@ impl Screen {
             let sent;
             let bytes: &[u8] = if let Some((segment, memory)) = &self.shared {
                 let format = ImageFormat::Z_PIXMAP.into();
-                display.x.shm_get_image(root, left, top as i16, width, height, !0, format, *segment, 0)?.reply()?;
+                display
+                    .x
+                    .shm_get_image(root, left, top as i16, width, height, !0, format, *segment, 0)?
+                    .reply()?;
                 memory
             } else {
-                sent = display.x.get_image(ImageFormat::Z_PIXMAP, root, left, top as i16, width, height, !0)?.reply()?;
+                sent = display
+                    .x
+                    .get_image(ImageFormat::Z_PIXMAP, root, left, top as i16, width, height, !0)?
+                    .reply()?;
                 &sent.data
             };
             for (y, bytes) in (top as usize..).zip(bytes.chunks_exact(stride).take(height.into())) {
                 self.format.decode(bytes, &mut row);
-                let known = &mut self.copy.row_mut(y as u32)[area.x as usize..area.right() as usize];
+                let known =
+                    &mut self.copy.row_mut(y as u32)[area.x as usize..area.right() as usize];
                 if *known != *row {
                     known.copy_from_slice(&row);
                     (self.row_hashes[y], self.changed[y]) = (None, true);
@@ -99,15 +107,24 @@ impl Screen {
     pub fn hash(&mut self, area: Rect) -> PixelHash {
         let is_full_width = area.width as u32 == self.copy.width;
         let hash_row = |y: i32| {
-            let hash = || row_hash(&self.copy.row(y as u32)[area.x as usize..area.right() as usize]);
-            if is_full_width { *self.row_hashes[y as usize].get_or_insert_with(hash) } else { hash() }
+            let hash =
+                || row_hash(&self.copy.row(y as u32)[area.x as usize..area.right() as usize]);
+            if is_full_width {
+                *self.row_hashes[y as usize].get_or_insert_with(hash)
+            } else {
+                hash()
+            }
         };
-        PixelHash::of_rows(area.width as u32, &(area.y..area.bottom()).map(hash_row).collect::<Vec<_>>())
+        PixelHash::of_rows(
+            area.width as u32,
+            &(area.y..area.bottom()).map(hash_row).collect::<Vec<_>>(),
+        )
     }
 
     pub fn take_changed_rows(&mut self) -> impl Iterator<Item = (u32, &[u32])> {
         let flags = (0..).zip(&mut self.changed);
-        flags.filter_map(|(y, is_changed)| std::mem::take(is_changed).then(|| (y, self.copy.row(y))))
+        flags
+            .filter_map(|(y, is_changed)| std::mem::take(is_changed).then(|| (y, self.copy.row(y))))
     }
 
     /// The colour that a pixel value stands for, as `0xRRGGBB`.

@@ -57,9 +57,14 @@ pub fn start(
         words.extend(["-extension".into(), "GLX".into()]);
     }
     if !settings.font_path.is_empty() {
-        let folders: Vec<_> = settings.font_path.iter().map(|path| path.display().to_string()).collect();
-        if let Some(bare) = settings.font_path.iter().find(|path| !path.join("fonts.dir").is_file()) {
-            return Err(Error::Input(format!("`font_path`: {} has no fonts.dir; mkfontdir makes one", bare.display())));
+        let folders: Vec<_> =
+            settings.font_path.iter().map(|path| path.display().to_string()).collect();
+        if let Some(bare) = settings.font_path.iter().find(|path| !path.join("fonts.dir").is_file())
+        {
+            return Err(Error::Input(format!(
+                "`font_path`: {} has no fonts.dir; mkfontdir makes one",
+                bare.display()
+            )));
         }
         words.extend(["-fp".into(), folders.join(",")]);
     }
@@ -73,7 +78,7 @@ pub fn start(
         variables: &variables.all,
         folder: folder.path(),
         input: Some(announcer.into()),
-log: None,
+        log: None,
     };
     let pid = supervisor.spawn(start)?;
     supervisor.page.server_pid.store(pid, SeqCst);

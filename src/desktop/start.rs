@@ -1,12 +1,17 @@
 //! Brings a desktop up.
 
-use super::{Desktop, Display, Folder, Owner, Start, Supervisor, Variables, executable, files, screen::Screen, server};
+use super::{
+    Desktop, Display, Folder, Owner, Start, Supervisor, Variables, executable, files,
+    screen::Screen, server,
+};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::settings::Settings;
 use std::path::Path;
 use x11rb::protocol::xkb::{self, ConnectionExt as _};
-use x11rb::protocol::xproto::{self, AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, PropMode};
+use x11rb::protocol::xproto::{
+    self, AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, PropMode,
+};
 use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::wrapper::ConnectionExt as _;
 
@@ -46,7 +51,7 @@ impl Desktop {
             display,
             variables,
             windows_mapped: 0,
-is_failure_known: false,
+            is_failure_known: false,
             screen,
             layout: None,
             mapped_files: Default::default(),
@@ -61,17 +66,39 @@ is_failure_known: false,
         if desktop.is_own_server() && !settings.wm.is_empty() {
             desktop.start_window_manager(&settings.wm)?;
         }
-        desktop.supervisor.page.exit_on_terminate.store(plan.exit_on_terminate, std::sync::atomic::Ordering::SeqCst);
+        desktop
+            .supervisor
+            .page
+            .exit_on_terminate
+            .store(plan.exit_on_terminate, std::sync::atomic::Ordering::SeqCst);
         Ok(desktop)
     }
 
     fn furnish_server(&mut self, plan: &Plan) -> Result<()> {
         let (x, root) = (&self.display.x, self.display.root);
         let own = fs_err::read(self.folder.home().join(".Xdefaults"))?;
-        let resources = [format!("Xft.dpi: {}\n", plan.settings.dpi).as_bytes(), &own, b"\n", plan.resources.as_bytes()].concat();
-        x.change_property8(PropMode::REPLACE, root, AtomEnum::RESOURCE_MANAGER, AtomEnum::STRING, &resources)?;
+        let resources = [
+            format!("Xft.dpi: {}\n", plan.settings.dpi).as_bytes(),
+            &own,
+            b"\n",
+            plan.resources.as_bytes(),
+        ]
+        .concat();
+        x.change_property8(
+            PropMode::REPLACE,
+            root,
+            AtomEnum::RESOURCE_MANAGER,
+            AtomEnum::STRING,
+            &resources,
+        )?;
         let rules = format!("evdev\0pc105\0{}\0\0\0", plan.settings.keyboard);
-        x.change_property8(PropMode::REPLACE, root, self.display.atoms._XKB_RULES_NAMES, AtomEnum::STRING, rules.as_bytes())?;
+        x.change_property8(
+            PropMode::REPLACE,
+            root,
+            self.display.atoms._XKB_RULES_NAMES,
+            AtomEnum::STRING,
+            rules.as_bytes(),
+        )?;
         // The first faked event makes every client read the keymap again, so it comes before them.
         const LEFT_SHIFT: u8 = 50;
         self.fake(xproto::KEY_PRESS_EVENT, LEFT_SHIFT, Point::default())?;
@@ -84,10 +111,23 @@ is_failure_known: false,
         let x = &self.display.x;
         // A window manager grabs the server while it moves a window.
         x.xtest_grab_control(true)?;
-        x.change_window_attributes(self.display.root, &ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY))?;
+        x.change_window_attributes(
+            self.display.root,
+            &ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY),
+        )?;
         x.xkb_use_extension(1, 0)?.reply()?;
-        let (changes, parts) = (xkb::EventType::NEW_KEYBOARD_NOTIFY | xkb::EventType::MAP_NOTIFY, xkb::MapPart::KEY_SYMS);
-        x.xkb_select_events(xkb::ID::USE_CORE_KBD.into(), 0u16.into(), changes, parts, parts, &Default::default())?;
+        let (changes, parts) = (
+            xkb::EventType::NEW_KEYBOARD_NOTIFY | xkb::EventType::MAP_NOTIFY,
+            xkb::MapPart::KEY_SYMS,
+        );
+        x.xkb_select_events(
+            xkb::ID::USE_CORE_KBD.into(),
+            0u16.into(),
+            changes,
+            parts,
+            parts,
+            &Default::default(),
+        )?;
         self.settle()
     }
 
@@ -100,7 +140,7 @@ is_failure_known: false,
             variables: &self.variables.all,
             folder: &self.folder.home(),
             input: None,
-log: None,
+            log: None,
         })?;
         self.settle()?;
         self.pause()

@@ -21,7 +21,9 @@ impl Desktop {
     }
 
     pub fn pause(&mut self) -> Result<()> {
-        STRIDES.into_iter().try_for_each(|span| self.supervisor.stride(Duration::from_millis(span)))?;
+        STRIDES
+            .into_iter()
+            .try_for_each(|span| self.supervisor.stride(Duration::from_millis(span)))?;
         self.take_events()
     }
 
@@ -31,7 +33,11 @@ impl Desktop {
     }
 
     /// Lets time pass until `is_done`, which is asked after each timer. False if `limit` came first.
-    pub fn wait_until(&mut self, limit: Duration, mut is_done: impl FnMut(&mut Self) -> Result<bool>) -> Result<bool> {
+    pub fn wait_until(
+        &mut self,
+        limit: Duration,
+        mut is_done: impl FnMut(&mut Self) -> Result<bool>,
+    ) -> Result<bool> {
         let end = self.supervisor.now() + limit;
         while !is_done(self)? {
             if self.supervisor.now() >= end {

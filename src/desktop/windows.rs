@@ -6,7 +6,9 @@ use crate::geometry::Rect;
 use x11rb::cookie::Cookie;
 use x11rb::errors::ConnectionError;
 use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _};
-use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt as _, GetPropertyReply, MapState, Window, WindowClass};
+use x11rb::protocol::xproto::{
+    Atom, AtomEnum, ConnectionExt as _, GetPropertyReply, MapState, Window, WindowClass,
+};
 use x11rb::x11_utils::TryParse;
 
 /// A child of the root window that can be seen.
@@ -25,16 +27,29 @@ impl Display {
     pub fn ask_each<'c, T, R: TryParse>(
         &'c self,
         items: impl IntoIterator<Item = T>,
-        request: impl Fn(&'c super::Connection, T) -> Result<Cookie<'c, super::Connection, R>, ConnectionError>,
+        request: impl Fn(
+            &'c super::Connection,
+            T,
+        ) -> Result<Cookie<'c, super::Connection, R>, ConnectionError>,
     ) -> Result<Vec<Option<R>>> {
-        let cookies = items.into_iter().map(|item| request(&self.x, item)).collect::<Result<Vec<_>, _>>()?;
+        let cookies =
+            items.into_iter().map(|item| request(&self.x, item)).collect::<Result<Vec<_>, _>>()?;
         cookies.into_iter().map(|cookie| unless_gone(cookie.reply())).collect()
     }
 
-    fn properties(&self, windows: &[Window], name: impl Into<Atom>) -> Result<Vec<Option<GetPropertyReply>>> {
+    fn properties(
+        &self,
+        windows: &[Window],
+        name: impl Into<Atom>,
+    ) -> Result<Vec<Option<GetPropertyReply>>> {
         let name = name.into();
-        let replies = self.ask_each(windows, |x, &window| x.get_property(false, window, name, AtomEnum::ANY, 0, 1024))?;
-        Ok(replies.into_iter().map(|reply| reply.filter(|reply| reply.type_ != x11rb::NONE)).collect())
+        let replies = self.ask_each(windows, |x, &window| {
+            x.get_property(false, window, name, AtomEnum::ANY, 0, 1024)
+        })?;
+        Ok(replies
+            .into_iter()
+            .map(|reply| reply.filter(|reply| reply.type_ != x11rb::NONE))
+            .collect())
     }
 
     /// Whether each window is mapped, with all of its ancestors, and can be drawn in.
@@ -49,11 +64,13 @@ impl Display {
     /// Each window's rectangle on the root, with its border.
     pub fn rects(&self, windows: &[Window]) -> Result<Vec<Rect>> {
         let sizes = self.ask_each(windows, |x, &window| x.get_geometry(window))?;
-        let places = self.ask_each(windows, |x, &window| x.translate_coordinates(window, self.root, 0, 0))?;
+        let places =
+            self.ask_each(windows, |x, &window| x.translate_coordinates(window, self.root, 0, 0))?;
         let rects = sizes.into_iter().zip(places).map(|pair| {
             let (Some(size), Some(place)) = pair else { return Rect::default() };
             let [x, y] = [place.dst_x, place.dst_y].map(i32::from);
-            let [width, height, border] = [size.width, size.height, size.border_width].map(i32::from);
+            let [width, height, border] =
+                [size.width, size.height, size.border_width].map(i32::from);
             Rect::new(x - border, y - border, width + 2 * border, height + 2 * border)
         });
         Ok(rects.collect())
@@ -62,7 +79,10 @@ impl Display {
     /// Each window's children, lowest first.
     pub fn children(&self, windows: &[Window]) -> Result<Vec<Vec<Window>>> {
         let replies = self.ask_each(windows, |x, &window| x.query_tree(window))?;
-        Ok(replies.into_iter().map(|reply| reply.map(|reply| reply.children).unwrap_or_default()).collect())
+        Ok(replies
+            .into_iter()
+            .map(|reply| reply.map(|reply| reply.children).unwrap_or_default())
+            .collect())
     }
 
     pub fn titles(&self, windows: &[Window]) -> Result<Vec<String>> {
@@ -84,8 +104,13 @@ impl Display {
     /// The process that made each window, which needs no `_NET_WM_PID`.
     pub fn pids(&self, windows: &[Window]) -> Result<Vec<Option<i32>>> {
         let mask = ClientIdMask::LOCAL_CLIENT_PID;
-        let replies = self.ask_each(windows, |x, &client| x.res_query_client_ids(&[ClientIdSpec { client, mask }]))?;
-        Ok(replies.into_iter().map(|reply| Some(*reply?.ids.first()?.value.first()? as i32)).collect())
+        let replies = self.ask_each(windows, |x, &client| {
+            x.res_query_client_ids(&[ClientIdSpec { client, mask }])
+        })?;
+        Ok(replies
+            .into_iter()
+            .map(|reply| Some(*reply?.ids.first()?.value.first()? as i32))
+            .collect())
     }
 
     /// Lowest first.
@@ -93,17 +118,21 @@ impl Display {
         let all = self.children(&[self.root])?.concat();
         let attributes = self.ask_each(&all, |x, &window| x.get_window_attributes(window))?;
         let showing = all.into_iter().zip(attributes).filter_map(|(window, attributes)| {
-            let it = attributes.filter(|it| it.map_state == MapState::VIEWABLE && it.class == WindowClass::INPUT_OUTPUT)?;
+            let it = attributes.filter(|it| {
+                it.map_state == MapState::VIEWABLE && it.class == WindowClass::INPUT_OUTPUT
+            })?;
             Some((window, it.override_redirect))
         });
         let (frames, flags): (Vec<_>, Vec<_>) = showing.unzip();
-        let found = frames.iter().zip(self.clients_in(&frames)?).zip(self.rects(&frames)?).zip(flags);
-        let top_level = |(((&frame, client), frame_rect), flag): (((_, Option<Window>), _), bool)| TopLevel {
-            frame,
-            frame_rect,
-            client: client.unwrap_or(frame),
-            is_override_redirect: flag && client.is_none(),
-        };
+        let found =
+            frames.iter().zip(self.clients_in(&frames)?).zip(self.rects(&frames)?).zip(flags);
+        let top_level =
+            |(((&frame, client), frame_rect), flag): (((_, Option<Window>), _), bool)| TopLevel {
+                frame,
+                frame_rect,
+                client: client.unwrap_or(frame),
+                is_override_redirect: flag && client.is_none(),
+            };
         Ok(found.map(top_level).collect())
     }
 
@@ -114,11 +143,18 @@ impl Display {
         let (mut owners, mut level): (Vec<_>, Vec<_>) = frames.iter().copied().enumerate().unzip();
         for _ in 0..=DEEPEST_CLIENT {
             for (index, state) in self.properties(&level, self.atoms.WM_STATE)?.iter().enumerate() {
-                clients[owners[index]] = clients[owners[index]].or(state.as_ref().map(|_| level[index]));
+                clients[owners[index]] =
+                    clients[owners[index]].or(state.as_ref().map(|_| level[index]));
             }
-            (owners, level) = owners.into_iter().zip(level).filter(|(owner, _)| clients[*owner].is_none()).unzip();
+            (owners, level) = owners
+                .into_iter()
+                .zip(level)
+                .filter(|(owner, _)| clients[*owner].is_none())
+                .unzip();
             let below = owners.into_iter().zip(self.children(&level)?);
-            (owners, level) = below.flat_map(|(owner, children)| children.into_iter().map(move |it| (owner, it))).unzip();
+            (owners, level) = below
+                .flat_map(|(owner, children)| children.into_iter().map(move |it| (owner, it)))
+                .unzip();
         }
         Ok(clients)
     }

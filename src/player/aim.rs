@@ -22,7 +22,9 @@ fn candidates(area: Rect) -> Vec<Point> {
     let steps = (0..=STEPS).flat_map(|x| (0..=STEPS).map(move |y| (x, y)));
     let mut steps: Vec<_> = steps.collect();
     steps.sort_by_key(|(x, y)| (x - STEPS / 2).pow(2) + (y - STEPS / 2).pow(2));
-    let grid = steps.into_iter().map(|(x, y)| Point::new(along(area.x, area.width, x), along(area.y, area.height, y)));
+    let grid = steps
+        .into_iter()
+        .map(|(x, y)| Point::new(along(area.x, area.width, x), along(area.y, area.height, y)));
     std::iter::once(area.centre()).chain(grid).collect()
 }
 
@@ -33,9 +35,14 @@ fn acts_on_click(widget: &Widget) -> bool {
 /// Where other widgets of the same window might take the click: those beside the path that overlap
 /// its end, and buttons inside a target that is no button itself.
 fn rivals(path: &[&Widget], area: Rect) -> Vec<Rect> {
-    let siblings = path.windows(2).skip(2).flat_map(|pair| pair[0].children.iter().filter(|it| !std::ptr::eq(*it, pair[1])));
-    let target = path.last().filter(|target| !acts_on_click(target) && target.role != Role::ComboBox);
-    let inside = target.into_iter().flat_map(|target| target.walk()).filter(|widget| acts_on_click(widget));
+    let siblings = path
+        .windows(2)
+        .skip(2)
+        .flat_map(|pair| pair[0].children.iter().filter(|it| !std::ptr::eq(*it, pair[1])));
+    let target =
+        path.last().filter(|target| !acts_on_click(target) && target.role != Role::ComboBox);
+    let inside =
+        target.into_iter().flat_map(|target| target.walk()).filter(|widget| acts_on_click(widget));
     siblings.chain(inside).filter_map(|rival| rival.rect.intersection(area)).collect()
 }
 
@@ -63,7 +70,9 @@ impl Player<'_> {
 
     /// `path` leads from the desktop to the widget. Its window is raised if others cover it.
     pub fn aim_at(&mut self, path: &[&Widget], selector: &Selector) -> Result<Point> {
-        let out_of_view = || Error::Failed(format!("`{selector}` is out of view: scrolled away, or off the screen"));
+        let out_of_view = || {
+            Error::Failed(format!("`{selector}` is out of view: scrolled away, or off the screen"))
+        };
         let area = visible_rect(path).ok_or_else(out_of_view)?;
         let Some(window) = path.get(2).map(|top| top.window) else { return Ok(area.centre()) };
         let rivals = rivals(path, area);
@@ -74,7 +83,9 @@ impl Player<'_> {
         let mut cover = None;
         for is_raised in [false, true] {
             let top_levels = self.desktop.display.top_levels()?;
-            let is_open = |point: &&Point| top_level_at(&top_levels, **point).is_none_or(|top| top.client == window);
+            let is_open = |point: &&Point| {
+                top_level_at(&top_levels, **point).is_none_or(|top| top.client == window)
+            };
             if let Some(&point) = points.iter().find(is_open) {
                 return Ok(point);
             }
@@ -82,14 +93,23 @@ impl Player<'_> {
             if is_raised || cover.as_ref().is_some_and(|cover| cover.is_override_redirect) {
                 break;
             }
-            self.desktop.display.x.configure_window(window, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE))?;
+            self.desktop.display.x.configure_window(
+                window,
+                &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE),
+            )?;
             self.desktop.settle()?;
             self.desktop.pause()?;
         }
-        let title = self.desktop.display.titles(&Vec::from_iter(cover.as_ref().map(|it| it.client)))?.concat();
+        let title = self
+            .desktop
+            .display
+            .titles(&Vec::from_iter(cover.as_ref().map(|it| it.client)))?
+            .concat();
         Err(Error::Failed(match cover.is_some_and(|cover| cover.is_override_redirect) {
             true => format!("`{selector}` is covered by an open menu or pop-up"),
-            false => format!("`{selector}` is covered by the window \"{title}\", which stays on top"),
+            false => {
+                format!("`{selector}` is covered by the window \"{title}\", which stays on top")
+            }
         }))
     }
 }

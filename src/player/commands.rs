@@ -12,18 +12,27 @@ const LONGEST_COMMAND: Duration = Duration::from_secs(3600);
 impl Player<'_> {
     /// From the script's folder, then in PATH; a relative path also from the working folder.
     pub(super) fn find_program(&self, name: &str) -> Result<PathBuf> {
-        let made_by_test = || name.contains('/').then(|| executable::find(name, Some(&self.work), None))?;
-        let found = executable::find(name, Some(&self.test.folder), self.desktop.variables.get("PATH"));
+        let made_by_test =
+            || name.contains('/').then(|| executable::find(name, Some(&self.work), None))?;
+        let found =
+            executable::find(name, Some(&self.test.folder), self.desktop.variables.get("PATH"));
         found.or_else(made_by_test).ok_or_else(|| {
             let folder = crate::source::shown(&self.test.folder.join(name));
             Error::Failed(match self.test.folder.join(name).is_file() {
                 true => format!("the program {folder} is not executable; `chmod +x` it"),
-                false => format!("the program `{name}` is missing: it is not {folder}, and not in PATH"),
+                false => {
+                    format!("the program `{name}` is missing: it is not {folder}, and not in PATH")
+                }
             })
         })
     }
 
-    pub(super) fn start_process(&mut self, owner: Owner, words: &[String], log: Option<&Path>) -> Result<i32> {
+    pub(super) fn start_process(
+        &mut self,
+        owner: Owner,
+        words: &[String],
+        log: Option<&Path>,
+    ) -> Result<i32> {
         let pid = self.desktop.supervisor.spawn(Start {
             owner,
             executable: &self.find_program(&words[0])?,
@@ -40,9 +49,13 @@ impl Player<'_> {
     pub fn run_to_end(&mut self, words: &[String], log: Option<&Path>) -> Result<Exit> {
         let pid = self.start_process(Owner::Command, words, log)?;
         self.desktop.settle()?;
-        self.desktop.wait_until(LONGEST_COMMAND, |desktop| Ok(desktop.supervisor.exit_of(pid).is_some()))?;
+        self.desktop
+            .wait_until(LONGEST_COMMAND, |desktop| Ok(desktop.supervisor.exit_of(pid).is_some()))?;
         let exit = self.desktop.supervisor.exit_of(pid).cloned().ok_or_else(|| {
-            Error::Failed(format!("time-out: `{}` hangs; start a server in the background, as in `sh -c 'server &'`", words[0]))
+            Error::Failed(format!(
+                "time-out: `{}` hangs; start a server in the background, as in `sh -c 'server &'`",
+                words[0]
+            ))
         })?;
         self.desktop.pause()?;
         Ok(exit)

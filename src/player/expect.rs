@@ -9,15 +9,18 @@ use crate::widgets::{Role, Selector, Widget};
 use std::fmt::Write;
 use std::time::Duration;
 
-const PROPERTIES: [&str; 11] =
-    ["text", "label", "value", "checked", "selected", "enabled", "focused", "width", "height", "class", "role"];
+const PROPERTIES: [&str; 11] = [
+    "text", "label", "value", "checked", "selected", "enabled", "focused", "width", "height",
+    "class", "role",
+];
 
 /// A wait looks again after each timer, but no sooner than this, since animations have many.
 const LOOK_INTERVAL: Duration = Duration::from_millis(50);
 
 fn model_property(widget: &Widget, name: &str) -> Option<Value> {
     let holds_text = matches!(widget.role, Role::Entry | Role::Text);
-    let is_number = matches!(widget.role, Role::Slider | Role::ScrollBar | Role::Progress | Role::SpinBox);
+    let is_number =
+        matches!(widget.role, Role::Slider | Role::ScrollBar | Role::Progress | Role::SpinBox);
     Some(match name {
         "text" if holds_text => Value::Text(widget.value.clone()?),
         "text" => Value::Text(widget.text().into()),
@@ -38,7 +41,8 @@ fn accepts(expected: &Expected, value: &Value) -> bool {
         (_, Value::Text(text)) => expected.accepts(text),
         (Expected::Matches(_), Value::Word(words)) => expected.accepts(&words[0]),
         (Expected::Equal(wanted), Value::Word(words)) => words.iter().any(|word| {
-            word.eq_ignore_ascii_case(wanted) || wanted.parse::<f64>().is_ok_and(|it| word.parse() == Ok(it))
+            word.eq_ignore_ascii_case(wanted)
+                || wanted.parse::<f64>().is_ok_and(|it| word.parse() == Ok(it))
         }),
     }
 }
@@ -56,7 +60,12 @@ impl Player<'_> {
         Ok(sources::toolkit_property(&mut self.desktop, widget, name)?.or(size.map(Value::word)))
     }
 
-    fn check(&mut self, tree: &Widget, selector: &Selector, condition: Option<&Condition>) -> Result<()> {
+    fn check(
+        &mut self,
+        tree: &Widget,
+        selector: &Selector,
+        condition: Option<&Condition>,
+    ) -> Result<()> {
         let widget = selector.find(tree)?;
         let Some(Condition { property, expected }) = condition else { return Ok(()) };
         let found = match self.property(widget, property)? {
@@ -64,12 +73,17 @@ impl Player<'_> {
             Some(Value::Text(text)) => quote(&text),
             Some(Value::Word(mut words)) => words.swap_remove(0),
             None => {
-                let hint = suggestion(property, PROPERTIES.iter().filter(|known| *known != property));
+                let hint =
+                    suggestion(property, PROPERTIES.iter().filter(|known| *known != property));
                 let kind = if widget.class.is_empty() { widget.role.word() } else { &widget.class };
-                return Err(Error::Failed(format!("`{selector}`, a {kind}, does not tell its `{property}`{hint}")));
+                return Err(Error::Failed(format!(
+                    "`{selector}`, a {kind}, does not tell its `{property}`{hint}"
+                )));
             }
         };
-        Err(Error::Failed(format!("expected the {property} of `{selector}` to be {expected}, but it is {found}")))
+        Err(Error::Failed(format!(
+            "expected the {property} of `{selector}` to be {expected}, but it is {found}"
+        )))
     }
 
     pub(super) fn expect(&mut self, selector: &Selector, condition: &Condition) -> Result<()> {
@@ -81,7 +95,10 @@ impl Player<'_> {
     }
 
     /// Lets time pass until `holds`, for at most the `wait_limit` setting. False if it never did.
-    pub fn wait_for_widgets(&mut self, mut holds: impl FnMut(&mut Self, &Widget) -> Result<bool>) -> Result<bool> {
+    pub fn wait_for_widgets(
+        &mut self,
+        mut holds: impl FnMut(&mut Self, &Widget) -> Result<bool>,
+    ) -> Result<bool> {
         let start = self.desktop.supervisor.now();
         let end = start + self.test.settings.wait_limit;
         loop {
@@ -96,7 +113,9 @@ impl Player<'_> {
             if now >= end {
                 return Ok(false);
             }
-            self.desktop.wait_until(end - now, |desktop| Ok(desktop.supervisor.now() >= now + LOOK_INTERVAL))?;
+            self.desktop.wait_until(end - now, |desktop| {
+                Ok(desktop.supervisor.now() >= now + LOOK_INTERVAL)
+            })?;
         }
     }
 
@@ -114,13 +133,17 @@ impl Player<'_> {
     pub(super) fn wait_gone(&mut self, selector: &Selector) -> Result<()> {
         match self.wait_for_widgets(|_, tree| Ok(selector.find_all(tree).is_empty()))? {
             true => Ok(()),
-            false => Err(self.after_waiting(Error::Failed(format!("`{selector}` is still showing")))),
+            false => {
+                Err(self.after_waiting(Error::Failed(format!("`{selector}` is still showing"))))
+            }
         }
     }
 
     fn after_waiting(&self, error: Error) -> Error {
         match error {
-            Error::Failed(why) => Error::Failed(format!("after waiting {:?}: {why}", self.test.settings.wait_limit)),
+            Error::Failed(why) => {
+                Error::Failed(format!("after waiting {:?}: {why}", self.test.settings.wait_limit))
+            }
             other => other,
         }
     }

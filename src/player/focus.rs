@@ -26,7 +26,11 @@ impl Player<'_> {
         };
         if let Some(top) = chosen.filter(|top| !top.is_override_redirect) {
             self.focus.windows = windows;
-            self.desktop.display.x.set_input_focus(InputFocus::POINTER_ROOT, top.client, x11rb::CURRENT_TIME)?;
+            self.desktop.display.x.set_input_focus(
+                InputFocus::POINTER_ROOT,
+                top.client,
+                x11rb::CURRENT_TIME,
+            )?;
             self.desktop.settle()?;
         }
         Ok(())

@@ -11,10 +11,16 @@ impl Player<'_> {
             self.give_focus(false)?;
             let earlier = self.held_keys.iter().position(|(held, _)| held.keysym == chord.keysym);
             match (stroke, earlier) {
-                (Stroke::Release, Some(index)) => self.desktop.release(self.held_keys.remove(index).1)?,
-                (Stroke::Release, None) => return Err(Error::Failed("that key is not down".into())),
+                (Stroke::Release, Some(index)) => {
+                    self.desktop.release(self.held_keys.remove(index).1)?
+                }
+                (Stroke::Release, None) => {
+                    return Err(Error::Failed("that key is not down".into()));
+                }
                 (_, Some(_)) => return Err(Error::Failed("that key is already down".into())),
-                (Stroke::Press, None) => self.held_keys.push((chord, self.desktop.press_key(chord)?)),
+                (Stroke::Press, None) => {
+                    self.held_keys.push((chord, self.desktop.press_key(chord)?))
+                }
                 (Stroke::Click, None) => {
                     let held = self.desktop.press_key(chord)?;
                     self.desktop.let_go(held)?;

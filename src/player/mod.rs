@@ -95,12 +95,20 @@ impl<'a> Player<'a> {
             Command::Launch(words) => self.launch(words),
             Command::Run(words) => self.run(words, None),
             Command::System(words) => self.run_to_end(words, None).map(drop),
-            Command::Click { target, modifiers, button, count } => self.click(target, *modifiers, *button, *count),
+            Command::Click { target, modifiers, button, count } => {
+                self.click(target, *modifiers, *button, *count)
+            }
             Command::Hover(target) => self.hover(target),
             Command::MovePointer(point) => self.move_to(*point),
-            Command::Button { stroke, modifiers, button, count } => self.button(*stroke, *modifiers, *button, *count),
-            Command::Scroll { target, modifiers, direction, notches } => self.scroll(target, *modifiers, *direction, *notches),
-            Command::Drag { from, to, modifiers, button } => self.drag(from.as_ref(), to, *modifiers, *button),
+            Command::Button { stroke, modifiers, button, count } => {
+                self.button(*stroke, *modifiers, *button, *count)
+            }
+            Command::Scroll { target, modifiers, direction, notches } => {
+                self.scroll(target, *modifiers, *direction, *notches)
+            }
+            Command::Drag { from, to, modifiers, button } => {
+                self.drag(from.as_ref(), to, *modifiers, *button)
+            }
             Command::Key { stroke, chords } => self.keys(*stroke, chords),
             Command::InputString(text) => self.type_text(text),
             Command::Wait(span) => self.desktop.wait(*span),
@@ -108,7 +116,9 @@ impl<'a> Player<'a> {
             Command::WaitFor { widget, condition } => self.wait_for(widget, condition.as_ref()),
             Command::WaitGone(widget) => self.wait_gone(widget),
             Command::ExpectExit(status) => self.expect_exit(*status),
-            Command::Compare { target, name, tolerance } => self.compare(step, target.as_ref(), name, *tolerance),
+            Command::Compare { target, name, tolerance } => {
+                self.compare(step, target.as_ref(), name, *tolerance)
+            }
             Command::Mask(mask) => self.mask(mask),
             Command::Unmask => {
                 self.masks.clear();
@@ -148,8 +158,10 @@ fn runs_only_plain_programs(test: &Test, script: &Script) -> bool {
         Command::Launch(words) => words.into_iter().next(),
         _ => None,
     });
-    let names: std::collections::BTreeSet<_> = launched.chain(test.program.first().cloned()).collect();
-    let search_path = test.env.iter().rfind(|(name, _)| name == "PATH").map(|(_, value)| value.into());
+    let names: std::collections::BTreeSet<_> =
+        launched.chain(test.program.first().cloned()).collect();
+    let search_path =
+        test.env.iter().rfind(|(name, _)| name == "PATH").map(|(_, value)| value.into());
     let search_path = search_path.or_else(|| std::env::var_os("PATH"));
     let find = |name: &String| executable::find(name, Some(&test.folder), search_path.as_deref());
     names.iter().all(|name| find(name).is_some_and(|path| executable::is_plain_x_program(&path)))

@@ -58,11 +58,18 @@ impl<'a> Player<'a> {
             Role::App => widget.rect.intersection(tree.rect),
             _ => tree.path_to(widget).and_then(|path| visible_rect(&path)),
         };
-        let rect = rect.ok_or_else(|| Error::Failed(format!("no part of `{selector}` is on the screen")))?;
+        let rect =
+            rect.ok_or_else(|| Error::Failed(format!("no part of `{selector}` is on the screen")))?;
         Ok(View { rect, widget: Some(widget.clone()), player: self })
     }
 
-    pub(super) fn compare(&mut self, step: &Step, target: Option<&Target>, name: &str, own: script::Tolerance) -> Result<()> {
+    pub(super) fn compare(
+        &mut self,
+        step: &Step,
+        target: Option<&Target>,
+        name: &str,
+        own: script::Tolerance,
+    ) -> Result<()> {
         let settings = &self.test.settings;
         let check = Check {
             name,
@@ -78,7 +85,9 @@ impl<'a> Player<'a> {
         };
         let mut judge = self.judge.take();
         let started = std::time::Instant::now();
-        let lines = self.view(target).and_then(|mut view| judge.as_mut().map(|it| it.checkpoint(&check, &mut view)).transpose());
+        let lines = self.view(target).and_then(|mut view| {
+            judge.as_mut().map(|it| it.checkpoint(&check, &mut view)).transpose()
+        });
         self.judge = judge;
         // Storing pictures, or a person's pondering, is not the test's time.
         self.desktop.supervisor.deadline += started.elapsed();
@@ -92,7 +101,9 @@ impl<'a> Player<'a> {
         let tree = if needs_widgets { self.widgets()? } else { Widget::default() };
         let rects_of = |mask: &Mask| match mask {
             Mask::Rect(rect) => vec![*rect],
-            Mask::Widget(selector) => selector.find_all(&tree).iter().map(|widget| widget.rect).collect(),
+            Mask::Widget(selector) => {
+                selector.find_all(&tree).iter().map(|widget| widget.rect).collect()
+            }
         };
         Ok(self.masks.iter().flat_map(rects_of).collect())
     }
@@ -106,11 +117,18 @@ impl<'a> Player<'a> {
     }
 
     pub(super) fn print_file(&mut self, path: &Path) -> Result<()> {
-        let real = path.strip_prefix("~").map_or(self.work.join(path), |rest| self.desktop.folder.home().join(rest));
+        let real = path
+            .strip_prefix("~")
+            .map_or(self.work.join(path), |rest| self.desktop.folder.home().join(rest));
         let mut bytes = Vec::new();
-        let read = fs_err::metadata(&real).and_then(|file| match file.is_file() && file.len() <= LARGEST_FILE {
-            true => std::fs::File::open(&real)?.read_to_end(&mut bytes),
-            false => Err(std::io::Error::other(format!("it is no file of at most {} MiB", LARGEST_FILE >> 20))),
+        let read = fs_err::metadata(&real).and_then(|file| {
+            match file.is_file() && file.len() <= LARGEST_FILE {
+                true => std::fs::File::open(&real)?.read_to_end(&mut bytes),
+                false => Err(std::io::Error::other(format!(
+                    "it is no file of at most {} MiB",
+                    LARGEST_FILE >> 20
+                ))),
+            }
         });
         read.blame(Error::Failed, format_args!("cannot compare {}", path.display()))?;
         let name = path.display();
@@ -121,7 +139,10 @@ impl<'a> Player<'a> {
             let is_unfinished = bytes.last().is_some_and(|&last| last != b'\n');
             self.print(format!("File {name}:"));
             self.print(bytes);
-            self.print(format!("End of {name}{}", if is_unfinished { ", with no final newline" } else { "" }));
+            self.print(format!(
+                "End of {name}{}",
+                if is_unfinished { ", with no final newline" } else { "" }
+            ));
         }
         Ok(())
     }

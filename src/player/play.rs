@@ -29,7 +29,11 @@ pub struct Played {
 }
 
 pub fn place_of(position: &Position) -> Place {
-    Place { file: shown(position.path()), line: position.line() as u32, text: position.text().into() }
+    Place {
+        file: shown(position.path()),
+        line: position.line() as u32,
+        text: position.text().into(),
+    }
 }
 
 pub fn play(job: &Job) -> Played {
@@ -46,14 +50,18 @@ fn play_into(job: &Job, played: &mut Played) -> Result<()> {
     player.judge = Some(Judge::new(job.judge.clone())?);
     let outcome = player.set_up(&script);
     played.is_setup_failure = matches!(outcome, Err((Error::Failed(_), _))) && !is_interrupted();
-    let outcome = outcome.and_then(|()| player.execute(&script, |_| true)).and_then(|()| player.assess(&script));
+    let outcome = outcome
+        .and_then(|()| player.execute(&script, |_| true))
+        .and_then(|()| player.assess(&script));
     played.failures.extend(outcome.err());
 
     let mut pids = player.desktop.supervisor.pids();
     pids.extend(port.as_ref().map(|port| i32::from(port.number)));
     let verdict = player.judge.take().map(|judge| {
         let output = player.desktop.supervisor.output.bytes();
-        judge.finish(Ending { output, pids: &pids, complete: played.failures.is_empty() }, || player.desktop.environment())
+        judge.finish(Ending { output, pids: &pids, complete: played.failures.is_empty() }, || {
+            player.desktop.environment()
+        })
     });
     played.failures.extend(player.clean_up(&script));
     played.notes = player.desktop.supervisor.notes();
@@ -66,7 +74,10 @@ fn play_into(job: &Job, played: &mut Played) -> Result<()> {
 }
 
 /// The suite's commands for a phase, and then the script's.
-fn hooks<'a>(suite: &'a [Vec<String>], script: &'a [Hook]) -> impl Iterator<Item = (&'a [String], Option<Place>)> {
+fn hooks<'a>(
+    suite: &'a [Vec<String>],
+    script: &'a [Hook],
+) -> impl Iterator<Item = (&'a [String], Option<Place>)> {
     let own = script.iter().map(|hook| (&hook.words[..], Some(place_of(&hook.position))));
     suite.iter().map(|words| (&words[..], None)).chain(own)
 }
@@ -75,12 +86,17 @@ impl Player<'_> {
     /// What these commands print is kept with the results, but not compared.
     pub fn set_up(&mut self, script: &Script) -> Result<(), Failure> {
         let log = self.desktop.folder.kept().join("setup.log");
-        hooks(&self.test.settings.setup, &script.header.setup)
-            .try_for_each(|(words, place)| self.run(words, Some(&log)).map_err(|error| (error, place)))
+        hooks(&self.test.settings.setup, &script.header.setup).try_for_each(|(words, place)| {
+            self.run(words, Some(&log)).map_err(|error| (error, place))
+        })
     }
 
     /// Starts an entry's program, and plays steps for as long as `goes_on`.
-    pub fn execute(&mut self, script: &Script, mut goes_on: impl FnMut(&Step) -> bool) -> Result<(), Failure> {
+    pub fn execute(
+        &mut self,
+        script: &Script,
+        mut goes_on: impl FnMut(&Step) -> bool,
+    ) -> Result<(), Failure> {
         if !self.test.program.is_empty() {
             let outcome = self.launch(&self.test.program);
             self.account_for_exits(outcome).map_err(|error| (error, None))?;
@@ -103,7 +119,9 @@ impl Player<'_> {
         }
         let (started, delay) = (Instant::now(), self.options.delay.unwrap_or_default());
         while started.elapsed() < delay && !is_interrupted() {
-            std::thread::sleep(delay.saturating_sub(started.elapsed()).min(Duration::from_millis(50)));
+            std::thread::sleep(
+                delay.saturating_sub(started.elapsed()).min(Duration::from_millis(50)),
+            );
         }
         self.desktop.supervisor.deadline += delay;
         Ok(())
@@ -121,8 +139,11 @@ impl Player<'_> {
         let log = self.desktop.folder.kept().join("cleanup.log");
         self.desktop.recover();
         _ = self.release_all();
-        let commands = hooks(&[], &script.header.cleanup).chain(hooks(&self.test.settings.cleanup, &[]));
-        let mut failures: Vec<_> = commands.filter_map(|(words, place)| Some((self.run(words, Some(&log)).err()?, place))).collect();
+        let commands =
+            hooks(&[], &script.header.cleanup).chain(hooks(&self.test.settings.cleanup, &[]));
+        let mut failures: Vec<_> = commands
+            .filter_map(|(words, place)| Some((self.run(words, Some(&log)).err()?, place)))
+            .collect();
         failures.extend(self.end_programs().err().map(|error| (error, None)));
         failures
     }

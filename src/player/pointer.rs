@@ -24,7 +24,10 @@ impl Player<'_> {
     fn require_on_screen(&self, point: Point) -> Result<()> {
         let screen = self.desktop.display.bounds();
         screen.contains(point).then_some(()).ok_or_else(|| {
-            Error::Failed(format!("{},{} is off the screen of {}x{}", point.x, point.y, screen.width, screen.height))
+            Error::Failed(format!(
+                "{},{} is off the screen of {}x{}",
+                point.x, point.y, screen.width, screen.height
+            ))
         })
     }
 
@@ -44,22 +47,42 @@ impl Player<'_> {
         Ok(())
     }
 
-    pub fn click(&mut self, target: &Target, modifiers: Modifiers, button: u8, count: u32) -> Result<()> {
+    pub fn click(
+        &mut self,
+        target: &Target,
+        modifiers: Modifiers,
+        button: u8,
+        count: u32,
+    ) -> Result<()> {
         let point = self.aim(target, true)?;
         self.require_on_screen(point)?;
         self.travel(point)?;
         self.button(Stroke::Click, modifiers, button, count)
     }
 
-    pub fn button(&mut self, stroke: Stroke, modifiers: Modifiers, button: u8, count: u32) -> Result<()> {
+    pub fn button(
+        &mut self,
+        stroke: Stroke,
+        modifiers: Modifiers,
+        button: u8,
+        count: u32,
+    ) -> Result<()> {
         self.stroke_button(stroke, modifiers, button, count)?;
         self.desktop.pause()
     }
 
     /// [`Self::button`] without the pause.
-    pub fn stroke_button(&mut self, stroke: Stroke, modifiers: Modifiers, button: u8, count: u32) -> Result<()> {
+    pub fn stroke_button(
+        &mut self,
+        stroke: Stroke,
+        modifiers: Modifiers,
+        button: u8,
+        count: u32,
+    ) -> Result<()> {
         match (stroke, self.held_buttons.iter().position(|(held, _)| *held == button)) {
-            (Stroke::Release, Some(index)) => self.desktop.release(self.held_buttons.remove(index).1),
+            (Stroke::Release, Some(index)) => {
+                self.desktop.release(self.held_buttons.remove(index).1)
+            }
             (Stroke::Release, None) => Err(Error::Failed(format!("button {button} is not down"))),
             (_, Some(_)) => Err(Error::Failed(format!("button {button} is already down"))),
             (Stroke::Press, None) => {
@@ -79,7 +102,13 @@ impl Player<'_> {
         }
     }
 
-    pub fn scroll(&mut self, target: &Target, modifiers: Modifiers, direction: Direction, notches: u32) -> Result<()> {
+    pub fn scroll(
+        &mut self,
+        target: &Target,
+        modifiers: Modifiers,
+        direction: Direction,
+        notches: u32,
+    ) -> Result<()> {
         let button = match direction {
             Direction::Up => 4,
             Direction::Down => 5,
@@ -89,7 +118,13 @@ impl Player<'_> {
         self.click(target, modifiers, button, notches)
     }
 
-    pub fn drag(&mut self, from: Option<&Target>, to: &DragEnd, modifiers: Modifiers, button: u8) -> Result<()> {
+    pub fn drag(
+        &mut self,
+        from: Option<&Target>,
+        to: &DragEnd,
+        modifiers: Modifiers,
+        button: u8,
+    ) -> Result<()> {
         if let Some(from) = from {
             let start = self.aim(from, true)?;
             self.travel(start)?;
@@ -101,7 +136,9 @@ impl Player<'_> {
             DragEnd::Target(target) => self.aim(target, false)?,
             DragEnd::By(offset) => self.desktop.pointer()?.moved(offset.x, offset.y),
             DragEnd::Root(point) => *point,
-            DragEnd::Slider { .. } => return Err(Error::Input("this command cannot be played yet".into())),
+            DragEnd::Slider { .. } => {
+                return Err(Error::Input("this command cannot be played yet".into()));
+            }
         };
         self.move_to(end)?;
         self.button(Stroke::Release, modifiers, button, 1)

@@ -31,12 +31,15 @@ impl Port {
     fn claim(test: &str) -> Result<Self> {
         let first = xxhash_rust::xxh3::xxh3_64(test.as_bytes()) as usize % PORTS.len();
         let claim = |number| {
-            let claim = UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(format!("xqa-port-{number}"))?)?;
+            let claim = UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(format!(
+                "xqa-port-{number}"
+            ))?)?;
             TcpListener::bind((Ipv4Addr::LOCALHOST, number))?;
             UdpSocket::bind((Ipv4Addr::LOCALHOST, number))?;
             std::io::Result::Ok(Self { number, _claim: claim })
         };
-        let port = PORTS.cycle().skip(first).take(PORTS.len()).find_map(|number| claim(number).ok());
+        let port =
+            PORTS.cycle().skip(first).take(PORTS.len()).find_map(|number| claim(number).ok());
         port.ok_or_else(|| Error::Machine("no port on loopback is free".into()))
     }
 }

@@ -58,18 +58,26 @@ impl Player<'_> {
     pub fn launch(&mut self, words: &[String]) -> Result<()> {
         let path = self.find_program(&words[0])?;
         if executable::is_set_id(&path) && !self.test.settings.network {
-            let note = format!("`{}` ran without its setuid or setgid rights, which need `Set network on`", words[0]);
+            let note = format!(
+                "`{}` ran without its setuid or setgid rights, which need `Set network on`",
+                words[0]
+            );
             self.desktop.supervisor.note(note);
         }
         let wrapped = [&self.options.wrap[..], &[path.display().to_string()], &words[1..]].concat();
         let owner = Owner::Program(self.programs.all.len());
         let windows = self.desktop.windows_mapped;
-        let pid = self.start_process(owner, if self.options.wrap.is_empty() { words } else { &wrapped }, None)?;
+        let pid = self.start_process(
+            owner,
+            if self.options.wrap.is_empty() { words } else { &wrapped },
+            None,
+        )?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
         self.programs.all.push(Program { name, pid, end: None, is_end_expected: false });
         self.desktop.settle()?;
         self.desktop.wait_until(self.test.settings.wait_limit, |desktop| {
-            Ok(desktop.windows_mapped > windows || desktop.supervisor.processes().all(|it| it.owner != owner))
+            Ok(desktop.windows_mapped > windows
+                || desktop.supervisor.processes().all(|it| it.owner != owner))
         })?;
         self.desktop.pause()
     }
@@ -88,12 +96,20 @@ impl Player<'_> {
         })?;
         // Of several that have ended, the one that fits.
         let ended = programs.all.iter_mut().filter(|it| !it.is_end_expected && it.end.is_some());
-        let Some(program) = ended.min_by_key(|it| it.end.as_ref().map(Exit::number) != Some(expected)) else {
-            return Err(Error::Failed(format!("expected an exit, but no program ended within {limit:?}")));
+        let Some(program) =
+            ended.min_by_key(|it| it.end.as_ref().map(Exit::number) != Some(expected))
+        else {
+            return Err(Error::Failed(format!(
+                "expected an exit, but no program ended within {limit:?}"
+            )));
         };
         program.is_end_expected = true;
         match program.end.as_ref().filter(|end| end.number() != expected) {
-            Some(end) => Err(Error::Failed(format!("expected exit status {expected}, but `{}` {}", program.name, end.describe()))),
+            Some(end) => Err(Error::Failed(format!(
+                "expected exit status {expected}, but `{}` {}",
+                program.name,
+                end.describe()
+            ))),
             None => Ok(()),
         }
     }
@@ -103,7 +119,8 @@ impl Player<'_> {
     pub fn account_for_exits(&mut self, outcome: Result<()>) -> Result<()> {
         self.programs.update(&self.desktop.supervisor);
         let describe = |(name, end): (&str, &Exit)| format!("`{name}` {}", end.describe());
-        let bad: Vec<_> = self.programs.unexpected_ends().filter(|(_, end)| !end.status.success()).collect();
+        let bad: Vec<_> =
+            self.programs.unexpected_ends().filter(|(_, end)| !end.status.success()).collect();
         if bad.len() > self.programs.expectations || (outcome.is_err() && !bad.is_empty()) {
             let last_words = last_lines(self.desktop.supervisor.output.bytes());
             return Err(match outcome {
@@ -112,7 +129,9 @@ impl Player<'_> {
             });
         }
         match (outcome, self.programs.unexpected_ends().last()) {
-            (Err(Error::Failed(message)), Some(end)) => Err(Error::Failed(format!("{message}\nBefore this, {}.", describe(end)))),
+            (Err(Error::Failed(message)), Some(end)) => {
+                Err(Error::Failed(format!("{message}\nBefore this, {}.", describe(end))))
+            }
             (outcome, _) => outcome,
         }
     }
@@ -127,9 +146,15 @@ impl Player<'_> {
         }
         let report = supervisor.output.bytes().get(printed..).unwrap_or_default();
         fs_err::write(self.desktop.folder.kept().join("wrap.log"), report)?;
-        let is_complaint = |exit: &&Exit| exit.was_started && exit.status.code().is_some_and(|code| code != 0);
+        let is_complaint =
+            |exit: &&Exit| exit.was_started && exit.status.code().is_some_and(|code| code != 0);
         match supervisor.exits[exits..].iter().find(is_complaint) {
-            Some(exit) => Err(Error::Failed(format!("`{}` {}{}", self.options.wrap[0], exit.describe(), last_lines(report)))),
+            Some(exit) => Err(Error::Failed(format!(
+                "`{}` {}{}",
+                self.options.wrap[0],
+                exit.describe(),
+                last_lines(report)
+            ))),
             None => Ok(()),
         }
     }

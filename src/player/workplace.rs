@@ -14,9 +14,14 @@ const LARGEST_COPY: u64 = 4 << 20;
 
 /// Returns the working folder.
 pub fn prepare(desktop: &mut Desktop, test: &Test, script: &Script) -> Result<PathBuf> {
-    let work = if test.program.is_empty() { desktop.folder.work() } else { mirror(test, &desktop.folder.work())? };
+    let work = if test.program.is_empty() {
+        desktop.folder.work()
+    } else {
+        mirror(test, &desktop.folder.work())?
+    };
     for fixture in &script.header.fixtures {
-        files::copy(&fixture.source, &work.join(&fixture.destination)).map_err(|error| fixture.position.locate(error))?;
+        files::copy(&fixture.source, &work.join(&fixture.destination))
+            .map_err(|error| fixture.position.locate(error))?;
     }
     let (variables, folder) = (&mut desktop.variables, &desktop.folder);
     variables.set("PWD", &work);
@@ -44,16 +49,22 @@ fn mirror(test: &Test, work: &Path) -> Result<PathBuf> {
     let own = work.join("suite").join(below_root);
     let own: PathBuf = own.components().collect();
     fs_err::create_dir_all(&own)?;
-    let levels = test.folder.ancestors().zip(own.ancestors()).take_while(|(_, copy)| copy.starts_with(work));
+    let levels =
+        test.folder.ancestors().zip(own.ancestors()).take_while(|(_, copy)| copy.starts_with(work));
     for (original, copy) in levels {
         for entry in std::fs::read_dir(original).into_iter().flatten().flatten() {
             let (source, target) = (entry.path(), copy.join(entry.file_name()));
             if belongs_to_xqa(&source) || target.exists() {
                 continue;
             }
-            let is_small_file = source.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_COPY);
+            let is_small_file =
+                source.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_COPY);
             // A copy keeps the program from changing the suite.
-            if copy != own || !is_small_file || executable::is_executable(&source) || files::copy(&source, &target).is_err() {
+            if copy != own
+                || !is_small_file
+                || executable::is_executable(&source)
+                || files::copy(&source, &target).is_err()
+            {
                 symlink(source, target)?;
             }
         }

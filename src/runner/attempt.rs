@@ -18,7 +18,11 @@ fn job_for(test: &Test, options: &Options, folder: &Path) -> Job {
     };
     Job {
         test: test.clone(),
-        options: player::Options { trace: given.trace || own.trace, delay: given.delay.or(own.delay), ..options.player.clone() },
+        options: player::Options {
+            trace: given.trace || own.trace,
+            delay: given.delay.or(own.delay),
+            ..options.player.clone()
+        },
         judge: judge::Setup {
             mode,
             baseline: Baseline { vis: test.vis.clone(), prt: test.prt.clone() },
@@ -28,7 +32,12 @@ fn job_for(test: &Test, options: &Options, folder: &Path) -> Job {
             every_pixel: given.all_pixels || own.all_pixels,
             dump_failures: given.dump_windows || own.dump_windows,
             colour: given.colour.clone().or(own.colour.clone()).unwrap_or_default(),
-            patterns: test.settings.volatile.iter().map(|pattern| (pattern.clone(), "<volatile>".into())).collect(),
+            patterns: test
+                .settings
+                .volatile
+                .iter()
+                .map(|pattern| (pattern.clone(), "<volatile>".into()))
+                .collect(),
         },
     }
 }
@@ -49,7 +58,9 @@ pub fn run_test(test: &Test, options: &Options, folder: &Path) -> TestResult {
     let mut job = job_for(test, options, folder);
     match (job.judge.mode, &test.shares_baseline_with) {
         (Mode::Record, Some(other)) => {
-            let why = format!("it shares its baseline with {other}, so neither is recorded; give each its own -V and -O");
+            let why = format!(
+                "it shares its baseline with {other}, so neither is recorded; give each its own -V and -O"
+            );
             result.fail(&Error::Input(why), None);
         }
         _ => absorb(&mut result, worker::play(&job)),

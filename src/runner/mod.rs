@@ -53,7 +53,11 @@ pub fn run(suite: &Suite, options: &Options) -> Result<u8> {
     catch_signals()?;
     // What a killed worker leaves behind comes here.
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-    let report = report::Options { root: suite.root.folder.clone(), total: suite.tests.len(), ..options.report.clone() };
+    let report = report::Options {
+        root: suite.root.folder.clone(),
+        total: suite.tests.len(),
+        ..options.report.clone()
+    };
     let shared = Mutex::new((Reporter::start(report)?, suite.tests.iter()));
     let lock = || shared.lock().expect("no thread panics");
     let work = || loop {
@@ -70,7 +74,9 @@ pub fn run(suite: &Suite, options: &Options) -> Result<u8> {
     let jobs = if is_shared_display { 1 } else { options.jobs.min(suite.tests.len()) };
     let outcome: Result<()> = std::thread::scope(|scope| {
         let others: Vec<_> = (1..jobs).map(|_| scope.spawn(work)).collect();
-        others.into_iter().fold(work(), |so_far, other| so_far.and(other.join().expect("no thread panics")))
+        others
+            .into_iter()
+            .fold(work(), |so_far, other| so_far.and(other.join().expect("no thread panics")))
     });
     kill_descendants();
     outcome?;

@@ -29,7 +29,11 @@ pub fn serve_play() -> Result<u8> {
 pub fn call<A: DeserializeOwned>(kind: &str, job: &impl Serialize) -> Result<A> {
     let job = serde_json::to_vec(job).blame(Error::Input, "the test cannot be handed over")?;
     let mut command = Command::new("/proc/self/exe");
-    command.arg0("xqa").args([kind, &std::process::id().to_string()]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command
+        .arg0("xqa")
+        .args([kind, &std::process::id().to_string()])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     let mut child = command.spawn().blame(Error::Machine, "cannot start a worker")?;
     _ = child.stdin.take().map(|mut input| input.write_all(&job));
     if let Some(answer) = &child.stdout {
@@ -58,8 +62,13 @@ pub fn serve<J: DeserializeOwned, A: Serialize>(work: impl FnOnce(J) -> A) -> Re
     if process::getppid() != parent {
         return Ok(1);
     }
-    let job = serde_json::from_str(&std::io::read_to_string(std::io::stdin())?).blame(Error::Input, "bad job")?;
+    let job = serde_json::from_str(&std::io::read_to_string(std::io::stdin())?)
+        .blame(Error::Input, "bad job")?;
     let answer = serde_json::to_vec(&work(job)).map_err(std::io::Error::from)?;
     // Nobody may be left to read it.
-    Ok(std::io::stdout().write_all(&answer).and_then(|()| std::io::stdout().flush()).is_err().into())
+    Ok(std::io::stdout()
+        .write_all(&answer)
+        .and_then(|()| std::io::stdout().flush())
+        .is_err()
+        .into())
 }

@@ -27,11 +27,16 @@ impl Supervisor {
     /// Whether the clock must run no faster than real time just now.
     pub fn is_paced(&mut self) -> bool {
         let mut is_paced = self.always_paced;
-        for process in self.threads.processes_mut().filter(|process| process.owner != Owner::Server) {
+        for process in self.threads.processes_mut().filter(|process| process.owner != Owner::Server)
+        {
             let is_new = process.is_entered.is_none();
-            let is_entered = *process.is_entered.get_or_insert_with(|| executable::is_entered(process.pid));
+            let is_entered =
+                *process.is_entered.get_or_insert_with(|| executable::is_entered(process.pid));
             if is_new && !is_entered && !self.always_paced {
-                self.notes.insert(format!("real time was used, because the probe cannot enter `{}`", process.name));
+                self.notes.insert(format!(
+                    "real time was used, because the probe cannot enter `{}`",
+                    process.name
+                ));
             }
             is_paced |= !is_entered;
         }
@@ -59,7 +64,9 @@ impl Supervisor {
             }
             if !self.threads.is_alive(pid) {
                 // A process that came after the last sweep has only just filled its slot in.
-                if self.threads.ever_seen.contains(&pid) || !std::path::Path::new(&format!("/proc/{pid}")).exists() {
+                if self.threads.ever_seen.contains(&pid)
+                    || !std::path::Path::new(&format!("/proc/{pid}")).exists()
+                {
                     release(slot);
                 }
                 return false;
@@ -98,7 +105,8 @@ impl Supervisor {
             match slot.kind.load(SeqCst) {
                 kind::ALARM => {
                     slot.expire(now);
-                    Pid::from_raw(slot.pid.load(SeqCst)).map(|pid| kill_process(pid, Signal::ALARM));
+                    Pid::from_raw(slot.pid.load(SeqCst))
+                        .map(|pid| kill_process(pid, Signal::ALARM));
                 }
                 kind => _ = wake(slot, state::FIRED, kind > kind::ALARM),
             }

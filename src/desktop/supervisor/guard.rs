@@ -57,7 +57,11 @@ fn filter(on_socket: u32, on_address: u32) -> Vec<sock_filter> {
             when(calls.socket, [argument(0), local.concat(), give(on_socket)].concat()),
             when(calls.connect, give(on_address)),
             when(calls.sendto, [argument(5), when(0, allow()), give(on_address)].concat()),
-            when(calls.socketcall, [argument(0), when(1, give(on_socket)), when(3, give(on_address)), allow()].concat()),
+            when(
+                calls.socketcall,
+                [argument(0), when(1, give(on_socket)), when(3, give(on_address)), allow()]
+                    .concat(),
+            ),
             // A ring would make sockets, and wait, unseen.
             when(IO_URING_SETUP, give(libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32)),
             allow(),
@@ -70,7 +74,9 @@ fn filter(on_socket: u32, on_address: u32) -> Vec<sock_filter> {
 fn apply(mut filter: Vec<sock_filter>, flags: libc::c_ulong) -> std::io::Result<i32> {
     let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
     // SAFETY: `program` points to `filter`, which outlives the call; the kernel copies it.
-    match unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) } {
+    match unsafe {
+        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program)
+    } {
         -1 => Err(std::io::Error::last_os_error()),
         result => Ok(result as i32),
     }
@@ -94,14 +100,20 @@ impl Guard {
         });
         rustix::thread::set_no_new_privs(true)?;
         let notify = filter(libc::SECCOMP_RET_USER_NOTIF, libc::SECCOMP_RET_USER_NOTIF);
-        if let Some(Ok(fd)) = can_pass_sockets().then(|| apply(notify, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)) {
+        if let Some(Ok(fd)) =
+            can_pass_sockets().then(|| apply(notify, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER))
+        {
             // SAFETY: the kernel has just made this descriptor, and nothing else owns it.
             _ = give_listener.send(unsafe { OwnedFd::from_raw_fd(fd) });
             return Ok(Self { thread: get_id.recv().ok(), notes });
         }
         // An old kernel, or a container that has a listener of its own.
-        let refuse = filter(libc::SECCOMP_RET_ERRNO | libc::EAFNOSUPPORT as u32, libc::SECCOMP_RET_ALLOW);
-        apply(refuse, 0).blame(Error::Machine, "cannot keep tests off the network (`network = true` does without)")?;
+        let refuse =
+            filter(libc::SECCOMP_RET_ERRNO | libc::EAFNOSUPPORT as u32, libc::SECCOMP_RET_ALLOW);
+        apply(refuse, 0).blame(
+            Error::Machine,
+            "cannot keep tests off the network (`network = true` does without)",
+        )?;
         let note = "loopback was closed too, as seccomp notifications are not available; `Set network on` opens both";
         Ok(Self { thread: None, notes: Arc::new(Mutex::new([note.into()].into())) })
     }
@@ -164,7 +176,8 @@ impl Listener {
         }
         if number == calls.socketcall {
             number = if arguments[0] == 1 { calls.socket } else { calls.connect };
-            let packed: [u32; 3] = bytemuck::cast(peek::<12>(call.pid, arguments[1], 12).ok_or(Errno::FAULT)?);
+            let packed: [u32; 3] =
+                bytemuck::cast(peek::<12>(call.pid, arguments[1], 12).ok_or(Errno::FAULT)?);
             arguments[..3].copy_from_slice(&packed.map(u64::from));
         }
         if number == calls.socket {
@@ -180,7 +193,11 @@ impl Listener {
         }
     }
 
-    fn make_socket(&self, call: &seccomp_notif, [family, kind, protocol, ..]: [i32; 6]) -> Result<Option<i32>, Errno> {
+    fn make_socket(
+        &self,
+        call: &seccomp_notif,
+        [family, kind, protocol, ..]: [i32; 6],
+    ) -> Result<Option<i32>, Errno> {
         match family {
             libc::AF_UNIX | libc::AF_NETLINK => return Ok(None),
             libc::AF_INET | libc::AF_INET6 => {}
@@ -188,20 +205,44 @@ impl Listener {
         }
         let protocol = std::num::NonZero::new(protocol as u32).map(Protocol::from_raw);
         let family = AddressFamily::from_raw(family as u16);
-        let socket = socket_with(family, SocketType::from_raw(kind as u32), SocketFlags::CLOEXEC, protocol)?;
+        let socket =
+            socket_with(family, SocketType::from_raw(kind as u32), SocketFlags::CLOEXEC, protocol)?;
         // SAFETY: the option's value is the two bytes given.
-        if unsafe { libc::setsockopt(socket.as_raw_fd(), libc::SOL_SOCKET, libc::SO_BINDTODEVICE, c"lo".as_ptr().cast(), 2) } != 0 {
+        if unsafe {
+            libc::setsockopt(
+                socket.as_raw_fd(),
+                libc::SOL_SOCKET,
+                libc::SO_BINDTODEVICE,
+                c"lo".as_ptr().cast(),
+                2,
+            )
+        } != 0
+        {
             return Err(Errno::ACCESS);
         }
         let newfd_flags = (kind & libc::SOCK_CLOEXEC) as u32;
-        let mut gift = seccomp_notif_addfd { id: call.id, flags: 0, srcfd: socket.as_raw_fd() as u32, newfd: 0, newfd_flags };
+        let mut gift = seccomp_notif_addfd {
+            id: call.id,
+            flags: 0,
+            srcfd: socket.as_raw_fd() as u32,
+            newfd: 0,
+            newfd_flags,
+        };
         self.control(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut gift).map(Some)
     }
 
-    fn refuse(&self, call: &seccomp_notif, target: impl std::fmt::Display, errno: Errno) -> Result<Option<i32>, Errno> {
+    fn refuse(
+        &self,
+        call: &seccomp_notif,
+        target: impl std::fmt::Display,
+        errno: Errno,
+    ) -> Result<Option<i32>, Errno> {
         let name = std::fs::read_to_string(format!("/proc/{}/comm", call.pid)).unwrap_or_default();
         if let Some(mut notes) = self.notes.lock().ok().filter(|notes| notes.len() < MOST_NOTES) {
-            notes.insert(format!("`{}` was refused the network ({target}); `Set network on` allows it", name.trim_end()));
+            notes.insert(format!(
+                "`{}` was refused the network ({target}); `Set network on` allows it",
+                name.trim_end()
+            ));
         }
         Err(errno)
     }

@@ -25,14 +25,16 @@ impl Supervisor {
 
     pub(super) fn settle_within(&mut self, limit: Duration) -> Result<()> {
         let started = Instant::now();
-self.is_idle = false;
+        self.is_idle = false;
         let (mut pause, mut last_busy) = (Duration::ZERO, None);
         // The desktop shares this processor, so it works while the supervisor stands back.
         std::thread::yield_now();
         for round in 1u64.. {
             let has_served = self.serve(std::mem::take(&mut pause))?;
             match self.threads.sweep()? {
-                Sweep::Still if !has_served && !self.terminals.release_closed(&self.threads) => break,
+                Sweep::Still if !has_served && !self.terminals.release_closed(&self.threads) => {
+                    break;
+                }
                 Sweep::Still | Sweep::Stirred => {}
                 Sweep::Busy { pid, tid } => {
                     last_busy = Some((pid, tid));
@@ -50,7 +52,7 @@ self.is_idle = false;
             }
             self.check_time()?;
         }
-self.is_idle = true;
+        self.is_idle = true;
         self.check_time()
     }
 

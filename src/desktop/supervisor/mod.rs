@@ -67,7 +67,7 @@ impl Supervisor {
             launcher,
             always_paced: settings.clock == Clock::Real,
             is_idle: true,
-notes: BTreeSet::new(),
+            notes: BTreeSet::new(),
             timeout: settings.timeout,
             busy_timeout: settings.busy_timeout,
             _cpu: cpu,

@@ -51,7 +51,8 @@ impl Output {
         if lines.is_empty() {
             return;
         }
-        let line_start = self.bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        let line_start =
+            self.bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
         let unfinished = self.bytes.split_off(line_start);
         self.bytes.extend_from_slice(lines);
         if !lines.ends_with(b"\n") {

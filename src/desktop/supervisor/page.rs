@@ -11,7 +11,11 @@ pub struct SharedPage(MmapRaw);
 
 impl SharedPage {
     pub(super) fn create(folder: &Folder, settings: &Settings, output_inode: u64) -> Result<Self> {
-        let file = fs_err::File::options().read(true).write(true).create_new(true).open(folder.join(PAGE_FILE))?;
+        let file = fs_err::File::options()
+            .read(true)
+            .write(true)
+            .create_new(true)
+            .open(folder.join(PAGE_FILE))?;
         file.set_len(size_of::<Page>() as u64)?;
         // A first write to a hole on a full disk would be a SIGBUS.
         std::io::Write::write_all(&mut &file, &[0; 16 << 10])?;

@@ -16,10 +16,13 @@ impl Peers {
     /// Who is at the other end of one such socket that is still open.
     pub fn find_outsider(&mut self, page: &Page, threads: &Threads) -> Option<&str> {
         let mut ports = Vec::new();
-        for slot in page.used_slots().iter().filter(|slot| slot.state.load(SeqCst) == state::WAITING) {
+        for slot in
+            page.used_slots().iter().filter(|slot| slot.state.load(SeqCst) == state::WAITING)
+        {
             let (inode, peer) = (slot.timer.load(SeqCst) as u64, slot.interval.load(SeqCst));
             match slot.kind.load(SeqCst) {
-                kind::LOCAL_PEER if threads.is_alive(peer as i32) || peer == i64::from(std::process::id()) => {}
+                kind::LOCAL_PEER
+                    if threads.is_alive(peer as i32) || peer == i64::from(std::process::id()) => {}
                 kind::LOCAL_PEER => {
                     let name = std::fs::read_to_string(format!("/proc/{peer}/comm"));
                     self.outside.extend(name.map(|name| (inode, format!("`{}`", name.trim_end()))));
@@ -34,12 +37,15 @@ impl Peers {
         }
         let open: BTreeSet<u64> = threads
             .descriptors()
-            .filter_map(|(_, target)| target.to_str()?.strip_prefix("socket:[")?.strip_suffix(']')?.parse().ok())
+            .filter_map(|(_, target)| {
+                target.to_str()?.strip_prefix("socket:[")?.strip_suffix(']')?.parse().ok()
+            })
             .collect();
         if !ports.is_empty() {
             let own = local_ports(&open);
             let foreign = ports.into_iter().filter(|(_, port)| !own.contains(port));
-            self.outside.extend(foreign.map(|(inode, port)| (inode, format!("port {}", port.abs()))));
+            self.outside
+                .extend(foreign.map(|(inode, port)| (inode, format!("port {}", port.abs()))));
         }
         self.outside.retain(|(inode, _)| open.contains(inode));
         self.outside.first().map(|(_, peer)| peer.as_str())
@@ -48,7 +54,8 @@ impl Peers {
 
 /// The ports to which the given sockets are bound, by the tables that proc_net(5) describes.
 fn local_ports(inodes: &BTreeSet<u64>) -> BTreeSet<i64> {
-    let tables = ["tcp", "tcp6", "udp", "udp6"].map(|name| std::fs::read_to_string(format!("/proc/net/{name}")));
+    let tables = ["tcp", "tcp6", "udp", "udp6"]
+        .map(|name| std::fs::read_to_string(format!("/proc/net/{name}")));
     let port_if_own = |row: &str| {
         let columns: Vec<_> = row.split_whitespace().collect();
         inodes.get(&columns.get(9)?.parse().ok()?)?;

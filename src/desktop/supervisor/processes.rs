@@ -52,7 +52,10 @@ impl Exit {
 
     pub fn is_crash(&self) -> bool {
         use libc::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
-        matches!(self.status.signal(), Some(SIGABRT | SIGBUS | SIGFPE | SIGILL | SIGSEGV | SIGSYS | SIGTRAP))
+        matches!(
+            self.status.signal(),
+            Some(SIGABRT | SIGBUS | SIGFPE | SIGILL | SIGSEGV | SIGSYS | SIGTRAP)
+        )
     }
 
     /// Completes "the program …".
@@ -107,11 +110,14 @@ fn keep_addresses_fixed() {
 }
 
 pub fn owner_of_orphan(pid: i32, started: &BTreeMap<i32, Owner>) -> Owner {
-    let by_group = || started.get(&process::getpgid(Pid::from_raw(pid)).ok()?.as_raw_pid()).copied();
+    let by_group =
+        || started.get(&process::getpgid(Pid::from_raw(pid)).ok()?.as_raw_pid()).copied();
     let by_variable = || {
         let variables = std::fs::read(format!("/proc/{pid}/environ")).ok()?;
         let variables = String::from_utf8_lossy(&variables).into_owned();
-        let value = variables.split('\0').find_map(|it| it.strip_prefix(PROGRAM_VARIABLE)?.strip_prefix('='));
+        let value = variables
+            .split('\0')
+            .find_map(|it| it.strip_prefix(PROGRAM_VARIABLE)?.strip_prefix('='));
         value?.parse().ok().map(Owner::Program)
     };
     by_group().or_else(by_variable).unwrap_or(Owner::Command)
@@ -120,16 +126,25 @@ pub fn owner_of_orphan(pid: i32, started: &BTreeMap<i32, Owner>) -> Owner {
 impl Supervisor {
     pub fn spawn(&mut self, start: Start) -> Result<i32> {
         let mut command = Command::new(start.executable);
-        command.arg0(&start.words[0]).args(&start.words[1..]).current_dir(start.folder).process_group(0);
-        command.env_clear().envs(start.variables).stdin(start.input.map_or(Stdio::null(), Stdio::from));
+        command
+            .arg0(&start.words[0])
+            .args(&start.words[1..])
+            .current_dir(start.folder)
+            .process_group(0);
+        command
+            .env_clear()
+            .envs(start.variables)
+            .stdin(start.input.map_or(Stdio::null(), Stdio::from));
         if let Owner::Program(number) = start.owner {
             command.env(PROGRAM_VARIABLE, number.to_string());
         }
         let own_log = (!start.owner.is_tested()).then_some(self.launcher.log.as_path());
-let output: OwnedFd = match start.log.or(own_log) {
-None => self.output.writer()?.into(),
-Some(log) => fs_err::File::options().create(true).append(true).open(log)?.into_file().into(),
-};
+        let output: OwnedFd = match start.log.or(own_log) {
+            None => self.output.writer()?.into(),
+            Some(log) => {
+                fs_err::File::options().create(true).append(true).open(log)?.into_file().into()
+            }
+        };
         command.stdout(output.try_clone()?).stderr(output);
         // Should the supervisor itself be killed, the server still removes its socket.
         let last_signal = if start.owner == Owner::Server { Signal::TERM } else { Signal::KILL };
@@ -144,14 +159,17 @@ Some(log) => fs_err::File::options().create(true).append(true).open(log)?.into_f
             command.pre_exec(prepare)
         };
         let kind = if start.owner.is_tested() { Error::Failed } else { Error::Machine };
-        let child = command.spawn().blame(kind, format_args!("cannot start `{}`", start.words[0]))?;
+        let child =
+            command.spawn().blame(kind, format_args!("cannot start `{}`", start.words[0]))?;
         self.threads.add_started(child.id() as i32, start.owner);
         Ok(child.id() as i32)
     }
 
     /// What the server, the window manager and the services have printed.
     pub fn log(&self) -> String {
-        String::from_utf8_lossy(&std::fs::read(&self.launcher.log).unwrap_or_default()).trim_end().to_owned()
+        String::from_utf8_lossy(&std::fs::read(&self.launcher.log).unwrap_or_default())
+            .trim_end()
+            .to_owned()
     }
 
     pub fn exit_of(&self, pid: i32) -> Option<&Exit> {
@@ -168,7 +186,7 @@ Some(log) => fs_err::File::options().create(true).append(true).open(log)?.into_f
             if let Some((_, status)) = ended {
                 let status = ExitStatus::from_raw(status.as_raw());
                 let was_started = self.threads.started.contains_key(&pid);
-self.exits.push(Exit { pid, owner, name: name.to_owned(), status, was_started });
+                self.exits.push(Exit { pid, owner, name: name.to_owned(), status, was_started });
                 self.threads.ever_seen.insert(pid);
             }
         }

@@ -24,7 +24,9 @@ impl Supervisor {
             mailbox.bytes.iter().zip(&question).for_each(|(cell, &byte)| cell.store(byte, Relaxed));
             mailbox.length.store(question.len() as u32, SeqCst);
             mailbox.answered.store(0, SeqCst);
-            let is_wanted = |slot: &&Slot| slot.kind.load(SeqCst) == kind::XT_WAIT && slot.pid.load(SeqCst) == pid;
+            let is_wanted = |slot: &&Slot| {
+                slot.kind.load(SeqCst) == kind::XT_WAIT && slot.pid.load(SeqCst) == pid
+            };
             let Some(slot) = self.waiting().find(is_wanted) else { return Ok(None) };
             let is_asked = wake(slot, state::ASKED, false);
             self.settle()?;
@@ -37,7 +39,10 @@ impl Supervisor {
             return Ok(None);
         }
         let Some(answer) = mailbox.bytes.get(..mailbox.length.load(SeqCst) as usize) else {
-            return Err(Error::Failed(format!("the widgets hold more text than the limit of {} MiB", MAILBOX_BYTES >> 20)));
+            return Err(Error::Failed(format!(
+                "the widgets hold more text than the limit of {} MiB",
+                MAILBOX_BYTES >> 20
+            )));
         };
         let answer: Vec<u8> = answer.iter().map(|cell| cell.load(Relaxed)).collect();
         Ok(Some(String::from_utf8_lossy(&answer).into_owned()))

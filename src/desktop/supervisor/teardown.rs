@@ -16,8 +16,11 @@ impl Supervisor {
         interrupt_flag().store(false, Relaxed);
         self.deadline = Instant::now() + self.timeout;
         if !self.is_idle && self.settle_within(Duration::from_millis(200)).is_err() {
-            let is_program = |pid: &Pid| matches!(self.threads.identify(pid.as_raw_pid()).0, Owner::Program(_));
-            kill_trees(children_of(std::process::id() as i32).into_iter().filter(is_program).collect());
+            let is_program =
+                |pid: &Pid| matches!(self.threads.identify(pid.as_raw_pid()).0, Owner::Program(_));
+            kill_trees(
+                children_of(std::process::id() as i32).into_iter().filter(is_program).collect(),
+            );
             self.threads.some_ended = true;
         }
     }
@@ -29,7 +32,8 @@ impl Supervisor {
             tested.filter_map(|process| Pid::from_raw(process.pid)).collect::<Vec<_>>()
         };
         // A memory checker or a profiler works longest at the end.
-        let grace = if self.page.exit_on_terminate.load(Relaxed) { self.busy_timeout } else { GRACE };
+        let grace =
+            if self.page.exit_on_terminate.load(Relaxed) { self.busy_timeout } else { GRACE };
         (self.deadline, self.busy_timeout) = (Instant::now() + grace, grace);
         remaining(self).into_iter().for_each(|pid| _ = kill_process(pid, Signal::TERM));
         let end = self.now() + GRACE;
@@ -68,6 +72,7 @@ fn kill_trees(mut found: Vec<Pid>) -> usize {
 
 fn children_of(pid: i32) -> Vec<Pid> {
     let threads = std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
-    let lists: String = threads.flat_map(|it| std::fs::read_to_string(it.path().join("children"))).collect();
+    let lists: String =
+        threads.flat_map(|it| std::fs::read_to_string(it.path().join("children"))).collect();
     pids_in(&lists).filter_map(Pid::from_raw).collect()
 }

@@ -42,7 +42,10 @@ impl Master {
             return true;
         }
         let mut masters = threads.descriptors().filter(|(_, target)| target.ends_with("ptmx"));
-        masters.find(|(link, _)| number_of(link) == self.number).map(|(link, _)| self.holder = link).is_some()
+        masters
+            .find(|(link, _)| number_of(link) == self.number)
+            .map(|(link, _)| self.holder = link)
+            .is_some()
     }
 
     fn flush(&self) {
@@ -50,7 +53,8 @@ impl Master {
         look(&self.fd);
         // Closing the only open slave would hang up; a terminal with a session has another.
         if rustix::termios::tcgetsid(&self.fd).is_ok()
-            && let Ok(slave) = &ioctl_tiocgptpeer(&self.fd, OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC)
+            && let Ok(slave) =
+                &ioctl_tiocgptpeer(&self.fd, OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC)
         {
             look(slave);
         }
@@ -70,7 +74,12 @@ impl Terminals {
     pub fn receive(&mut self) -> Result<()> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
-        recvmsg(&self.socket, &mut [IoSliceMut::new(&mut [0])], &mut control, RecvFlags::CMSG_CLOEXEC)?;
+        recvmsg(
+            &self.socket,
+            &mut [IoSliceMut::new(&mut [0])],
+            &mut control,
+            RecvFlags::CMSG_CLOEXEC,
+        )?;
         for message in control.drain() {
             if let RecvAncillaryMessage::ScmRights(fds) = message {
                 self.masters.extend(fds.map(|fd| {

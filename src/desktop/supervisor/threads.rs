@@ -34,7 +34,10 @@ struct Thread {
 
 #[derive(PartialEq)]
 pub enum Sweep {
-    Busy { pid: i32, tid: i32 },
+    Busy {
+        pid: i32,
+        tid: i32,
+    },
     /// All slept, but some had run since the last sweep.
     Stirred,
     Still,
@@ -89,22 +92,33 @@ impl Thread {
     /// A thread that is preempted on its way to sleep reads as asleep, though it may yet find work.
     /// The kernel gives its system call only once it has left the run queue.
     fn is_still_queued(&self, pid: i32) -> bool {
-        std::fs::read(format!("/proc/{pid}/task/{}/syscall", self.tid)).is_ok_and(|call| call.starts_with(b"running"))
+        std::fs::read(format!("/proc/{pid}/task/{}/syscall", self.tid))
+            .is_ok_and(|call| call.starts_with(b"running"))
     }
 }
 
 impl Process {
     fn new(pid: i32, owner: Owner) -> Self {
-        Self { pid, owner, name: String::new(), is_entered: None, is_zombie: false, threads: Vec::new() }
+        Self {
+            pid,
+            owner,
+            name: String::new(),
+            is_entered: None,
+            is_zombie: false,
+            threads: Vec::new(),
+        }
     }
 
     fn find_threads(&mut self) -> Result<()> {
-        let entries = std::fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten().flatten();
+        let entries =
+            std::fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten().flatten();
         let known: BTreeSet<_> = self.threads.iter().map(|thread| thread.tid).collect();
         for tid in entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()) {
             match (!known.contains(&tid)).then(|| Thread::open(self.pid, tid)) {
                 Some(Ok(thread)) => self.threads.push(thread),
-                Some(Err(error)) if error.raw_os_error() == Some(libc::EMFILE) => return Err(too_many()),
+                Some(Err(error)) if error.raw_os_error() == Some(libc::EMFILE) => {
+                    return Err(too_many());
+                }
                 _ => {}
             }
         }
@@ -124,7 +138,8 @@ impl Process {
                 (self.name, self.is_entered) = (status.name.to_owned(), None);
             }
             let was_preempted = thread.switches.map(|old| old.1) != Some(status.switches.1);
-            if !"SZTt".contains(status.state) || (was_preempted && thread.is_still_queued(self.pid)) {
+            if !"SZTt".contains(status.state) || (was_preempted && thread.is_still_queued(self.pid))
+            {
                 return Ok(Sweep::Busy { pid: self.pid, tid: thread.tid });
             }
             if thread.switches.replace(status.switches) != Some(status.switches) {
@@ -142,7 +157,9 @@ impl Process {
 }
 
 fn too_many() -> Error {
-    Error::Failed(format!("the test has more threads and processes than the limit of {MAX_THREADS}"))
+    Error::Failed(format!(
+        "the test has more threads and processes than the limit of {MAX_THREADS}"
+    ))
 }
 
 pub struct Threads {
@@ -165,7 +182,8 @@ pub struct Threads {
 impl Threads {
     pub fn new(guard_thread: Option<i32>) -> Result<Self> {
         let pid = std::process::id() as i32;
-        let own = Thread::open(pid, pid).blame(Error::Machine, "xqa needs /proc, with CONFIG_PROC_CHILDREN")?;
+        let own = Thread::open(pid, pid)
+            .blame(Error::Machine, "xqa needs /proc, with CONFIG_PROC_CHILDREN")?;
         let mut guard = Process::new(pid, Owner::Service);
         guard.threads.extend(guard_thread.map(|tid| Thread::open(pid, tid)).transpose()?);
         Ok(Self {
@@ -195,7 +213,8 @@ impl Threads {
 
     /// Each open descriptor of each process, as its link in `/proc` and what that names.
     pub fn descriptors(&self) -> impl Iterator<Item = (PathBuf, PathBuf)> {
-        let folders = self.processes().flat_map(|it| std::fs::read_dir(format!("/proc/{}/fd", it.pid)));
+        let folders =
+            self.processes().flat_map(|it| std::fs::read_dir(format!("/proc/{}/fd", it.pid)));
         let links = folders.flatten().flatten().map(|entry| entry.path());
         links.filter_map(|link| std::fs::read_link(&link).ok().map(|target| (link, target)))
     }
@@ -227,7 +246,11 @@ impl Threads {
         let mut found = Vec::new();
         let mut list = |file: &File, owner: Option<Owner>| {
             let text = read(file, &mut self.buffer);
-            found.extend(pids_in(&text).filter(|pid| !self.processes.contains_key(pid)).map(|pid| (pid, owner)));
+            found.extend(
+                pids_in(&text)
+                    .filter(|pid| !self.processes.contains_key(pid))
+                    .map(|pid| (pid, owner)),
+            );
         };
         let mut total = 0;
         for process in self.processes.values() {
@@ -250,7 +273,9 @@ impl Threads {
         let first = self.last_busy;
         let mut is_stirred = false;
         for wanted_first in [true, false] {
-            for process in self.processes.values_mut().filter(|it| (it.pid == first) == wanted_first) {
+            for process in
+                self.processes.values_mut().filter(|it| (it.pid == first) == wanted_first)
+            {
                 match process.sweep(&mut self.buffer, true)? {
                     Sweep::Still => {}
                     Sweep::Stirred => {

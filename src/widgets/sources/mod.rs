@@ -28,7 +28,12 @@ pub fn snapshot(desktop: &mut Desktop, programs: &[String]) -> Result<Widget> {
         app.children.push(window);
     }
     apps.pop_if(|app| app.children.is_empty());
-    Ok(Widget { role: Role::Desktop, rect: desktop.display.bounds(), children: apps, ..Widget::default() })
+    Ok(Widget {
+        role: Role::Desktop,
+        rect: desktop.display.bounds(),
+        children: apps,
+        ..Widget::default()
+    })
 }
 
 /// The value of a property.
@@ -51,7 +56,11 @@ impl Value {
 }
 
 /// A property that is the toolkit's own, such as an Xt resource.
-pub fn toolkit_property(desktop: &mut Desktop, widget: &Widget, name: &str) -> Result<Option<Value>> {
+pub fn toolkit_property(
+    desktop: &mut Desktop,
+    widget: &Widget,
+    name: &str,
+) -> Result<Option<Value>> {
     match widget.handle {
         Handle::Xt { pid, address } => xt_resources::read(desktop, pid, address, name),
         _ => Ok(None),

@@ -17,12 +17,14 @@ pub fn others(desktop: &Desktop, known: &[Found]) -> Result<Vec<Found>> {
     let is_tested = |pid: &Option<i32>| {
         pid.is_none_or(|pid| desktop.supervisor.process(pid).is_some_and(|it| it.owner.is_tested()))
     };
-    let (top_levels, pids): (Vec<_>, Vec<_>) = top_levels.into_iter().zip(pids).filter(|(_, pid)| is_tested(pid)).unzip();
+    let (top_levels, pids): (Vec<_>, Vec<_>) =
+        top_levels.into_iter().zip(pids).filter(|(_, pid)| is_tested(pid)).unzip();
     if top_levels.is_empty() {
         return Ok(Vec::new());
     }
     let focus = display.x.get_input_focus()?.reply()?.focus;
-    let widgets = describe(display, &top_levels.iter().map(|top| top.client).collect::<Vec<_>>(), focus)?;
+    let widgets =
+        describe(display, &top_levels.iter().map(|top| top.client).collect::<Vec<_>>(), focus)?;
     let found = widgets.into_iter().zip(top_levels).zip(pids).map(|((widget, top), pid)| {
         let role = if top.is_override_redirect { Role::Menu } else { Role::Window };
         (pid.unwrap_or(0), Widget { role, window: top.client, ..widget })
@@ -42,16 +44,22 @@ fn describe(display: &Display, windows: &[Window], focus: Window) -> Result<Vec<
         family.sort_unstable();
     }
     let mut below = describe(display, &families.concat(), focus)?.into_iter();
-    let details = display.titles(windows)?.into_iter().zip(display.classes(windows)?).zip(display.rects(windows)?);
-    let widgets = windows.iter().zip(families).zip(details).map(|((&window, family), ((label, (name, class)), rect))| Widget {
-        name,
-        class,
-        label,
-        rect,
-        focused: window == focus,
-        children: below.by_ref().take(family.len()).collect(),
-        handle: Handle::Window(window),
-        ..Widget::default()
-    });
+    let details = display
+        .titles(windows)?
+        .into_iter()
+        .zip(display.classes(windows)?)
+        .zip(display.rects(windows)?);
+    let widgets = windows.iter().zip(families).zip(details).map(
+        |((&window, family), ((label, (name, class)), rect))| Widget {
+            name,
+            class,
+            label,
+            rect,
+            focused: window == focus,
+            children: below.by_ref().take(family.len()).collect(),
+            handle: Handle::Window(window),
+            ..Widget::default()
+        },
+    );
     Ok(widgets.collect())
 }

@@ -54,7 +54,12 @@ impl Node {
 
 /// The widgets of a process, each parent before its children. None while the program is blocked
 /// where the probe cannot answer.
-pub fn nodes(desktop: &mut Desktop, pid: i32, with_hidden: bool, wanted: &[Wanted]) -> Result<Option<Vec<Node>>> {
+pub fn nodes(
+    desktop: &mut Desktop,
+    pid: i32,
+    with_hidden: bool,
+    wanted: &[Wanted],
+) -> Result<Option<Vec<Node>>> {
     let question = [&[if with_hidden { "all" } else { "showing" }], wanted.as_flattened()].concat();
     let Some(answer) = desktop.supervisor.ask(pid, &question)? else { return Ok(None) };
     let (mut fields, mut nodes, mut ancestors) = (answer.split('\0'), Vec::new(), Vec::new());
@@ -72,7 +77,8 @@ fn read_node<'a>(fields: &mut impl Iterator<Item = &'a str>) -> Option<(usize, N
     let (name, classes) = (fields.next()?.into(), fields.next()?.into());
     let [window, x, y, width, height, border, managed, sensitive, focused] =
         [(); 9].map(|()| fields.next().and_then(|field| field.parse::<i32>().ok()).unwrap_or(0));
-    let resource = || Some((fields.next().filter(|name| !name.is_empty())?.into(), fields.next()?.into()));
+    let resource =
+        || Some((fields.next().filter(|name| !name.is_empty())?.into(), fields.next()?.into()));
     let node = Node {
         parent: None,
         address,
@@ -99,7 +105,9 @@ fn place(desktop: &Desktop, nodes: &mut [Node]) -> Result<()> {
     let mut viewable = desktop.display.are_viewable(&windows_of(false))?.into_iter();
     let mut shell_rects = desktop.display.rects(&windows_of(true))?.into_iter();
     for index in 0..nodes.len() {
-        let parent = nodes[index].parent.map(|parent| (nodes[parent].inner_origin(), nodes[parent].is_showing));
+        let parent = nodes[index]
+            .parent
+            .map(|parent| (nodes[parent].inner_origin(), nodes[parent].is_showing));
         let ((origin, parent_shows), node) = (parent.unwrap_or_default(), &mut nodes[index]);
         node.is_showing = match node.window {
             0 => parent_shows && node.is_managed && !node.is_a("Core"),

@@ -54,7 +54,8 @@ pub fn windows(desktop: &mut Desktop) -> Result<Vec<Found>> {
         for (shell, title) in shells.into_iter().zip(desktop.display.titles(&windows)?) {
             let window = nodes[shell].window;
             let has_focus = [window, InputFocus::POINTER_ROOT.into()].contains(&focus);
-            let widget = Builder { pid, nodes: &nodes, children: &children, focus, has_focus }.build(shell, Role::App);
+            let widget = Builder { pid, nodes: &nodes, children: &children, focus, has_focus }
+                .build(shell, Role::App);
             let label = if widget.role == Role::Window { title } else { widget.label.clone() };
             found.push((pid, Widget { label, window, focused: has_focus, ..widget }));
         }
@@ -75,17 +76,23 @@ impl Builder<'_> {
     fn build(&self, index: usize, parent: Role) -> Widget {
         let node = &self.nodes[index];
         let role = role_of(node, parent);
-        let mut children: Vec<_> = self.children[index].iter().map(|&child| self.build(child, role)).collect();
+        let mut children: Vec<_> =
+            self.children[index].iter().map(|&child| self.build(child, role)).collect();
         children.extend(list_items(node));
         Widget {
             name: node.name.clone(),
             role,
             class: node.classes().next().unwrap_or_default().into(),
-            label: node.resource("labelString").or(node.resource("label")).unwrap_or_default().into(),
+            label: node
+                .resource("labelString")
+                .or(node.resource("label"))
+                .unwrap_or_default()
+                .into(),
             value: value_of(node, role, &children),
             checked: node.number("set").or(node.number("state")).map(|state| state == 1),
             enabled: node.is_sensitive,
-            focused: (node.has_focus && self.has_focus) || (node.window != 0 && node.window == self.focus),
+            focused: (node.has_focus && self.has_focus)
+                || (node.window != 0 && node.window == self.focus),
             rect: node.rect,
             children,
             handle: Handle::Xt { pid: self.pid, address: node.address },
@@ -100,11 +107,15 @@ fn role_of(node: &Node, parent: Role) -> Role {
     let by_class = |class: &str| {
         Some(match class.strip_suffix("Gadget").unwrap_or(class) {
             "XmTearOffButton" | "XmSeparator" | "XmSash" | "SmeLine" | "Grip" => Role::Separator,
-            "XmCascadeButton" | "XmPushButton" | "XmToggleButton" | "SmeBSB" if is_in_menu => Role::MenuItem,
+            "XmCascadeButton" | "XmPushButton" | "XmToggleButton" | "SmeBSB" if is_in_menu => {
+                Role::MenuItem
+            }
             "XmPushButton" if matches!(node.number("notebookChildType"), Some(2 | 3)) => Role::Tab,
             "XmToggleButton" if node.number("indicatorType") > Some(1) => Role::Radio,
             "XmToggleButton" | "Toggle" => Role::CheckBox,
-            "XmCascadeButton" | "XmPushButton" | "XmDrawnButton" | "XmArrowButton" | "Command" => Role::Button,
+            "XmCascadeButton" | "XmPushButton" | "XmDrawnButton" | "XmArrowButton" | "Command" => {
+                Role::Button
+            }
             "XmLabel" | "Label" => Role::Label,
             "XmText" if node.number("editMode") == Some(0) => Role::Text,
             "XmText" | "XmTextField" => Role::Entry,
@@ -137,10 +148,18 @@ fn value_of(node: &Node, role: Role, children: &[Widget]) -> Option<String> {
     match role {
         Role::Slider => {
             let decimals = node.number("decimalPoints")?.clamp(0, 9);
-            Some(format!("{:.*}", decimals as usize, node.number("value")? as f64 / 10f64.powi(decimals as i32)))
+            Some(format!(
+                "{:.*}",
+                decimals as usize,
+                node.number("value")? as f64 / 10f64.powi(decimals as i32)
+            ))
         }
-        Role::ComboBox | Role::SpinBox => child(Role::Entry).or(child(Role::Button)).map(|it| it.text().into()),
-        Role::List => children.iter().find(|item| item.checked == Some(true)).map(|item| item.label.clone()),
+        Role::ComboBox | Role::SpinBox => {
+            child(Role::Entry).or(child(Role::Button)).map(|it| it.text().into())
+        }
+        Role::List => {
+            children.iter().find(|item| item.checked == Some(true)).map(|item| item.label.clone())
+        }
         // Others than Athena call a class of their own Text, and have no such resource.
         Role::Text if node.is_a("Simple") => node.resource("string").map(String::from),
         _ => node.resource("value").map(String::from),
@@ -151,7 +170,8 @@ fn value_of(node: &Node, role: Role, children: &[Widget]) -> Option<String> {
 fn list_items(list: &Node) -> Vec<Widget> {
     let parse = |(_, value): &(String, String)| {
         let mut parts = value.splitn(6, ' ');
-        let [x, y, width, height, selected] = [(); 5].map(|()| parts.next().and_then(|it| it.parse().ok()).unwrap_or(0));
+        let [x, y, width, height, selected] =
+            [(); 5].map(|()| parts.next().and_then(|it| it.parse().ok()).unwrap_or(0));
         let origin = list.inner_origin();
         Widget {
             role: Role::Item,
@@ -162,7 +182,8 @@ fn list_items(list: &Node) -> Vec<Widget> {
             ..Widget::default()
         }
     };
-    let mut items: Vec<_> = list.resources.iter().filter(|(name, _)| name == "item").map(parse).collect();
+    let mut items: Vec<_> =
+        list.resources.iter().filter(|(name, _)| name == "item").map(parse).collect();
     let Some(first) = items.iter().position(|item| !item.rect.is_empty()) else { return items };
     let in_view = items[first..].iter().take_while(|item| !item.rect.is_empty()).count();
     let row = items[first].rect;
