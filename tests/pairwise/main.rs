@@ -6,6 +6,7 @@ mod errors;
 mod fuzz;
 mod language;
 mod matrix;
+mod planted_fault;
 mod random_models;
 mod saved_files;
 mod seeds;
