@@ -4,6 +4,8 @@
 //! Data flows one way: files → suite → runner → player on a desktop → results → reports.
 //! The library exists for the `xqa` binary and its tests; it is not a stable interface.
 
+pub mod classic;
+
 pub mod cli;
 
 pub mod desktop;
@@ -28,7 +30,17 @@ pub mod probe {
     pub use shared::*;
 
     pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/probe.so"));
+
+    /// The same for the library that classic tests get besides.
+    pub mod motif {
+        mod contract;
+        pub use contract::*;
+
+        pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/motif.so"));
+    }
 }
+
+pub mod motif;
 
 pub mod player;
 

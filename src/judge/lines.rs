@@ -33,21 +33,34 @@ impl Judge {
         let Some(recorded) = recorded else { return Ok(NO_IMAGE.into()) };
         self.dump(new)?;
         let shot = self.recorded.checkpoints[recorded].pictures[0];
+        let old = self.setup.every_pixel.then(|| self.album.picture(&shot).ok()).flatten();
+        Ok(self.difference_lines(check, shot.size(), old.as_ref(), new, rules))
+    }
+
+    /// `old` is needed only for `-a`.
+    pub(super) fn difference_lines(
+        &mut self,
+        check: &Check,
+        (width, height): (u32, u32),
+        old: Option<&Picture>,
+        new: &Picture,
+        rules: &Rules,
+    ) -> String {
         let widget = check.widget.replace('\n', " ");
-        if shot.size() != new.size() {
-            return Ok(format!(
-                "{VISERROR}Expected {} x {} and found {} x {} for {widget}\n",
-                shot.width, shot.height, new.width, new.height
-            ));
+        if (width, height) != new.size() {
+            return format!(
+                "{VISERROR}Expected {width} x {height} and found {} x {} for {widget}\n",
+                new.width, new.height
+            );
         }
         let mut lines = String::new();
         if self.setup.every_pixel
-            && let Ok(old) = self.album.picture(&shot)
+            && let Some(old) = old
         {
-            let difference = Difference::between(&old, new, rules);
+            let difference = Difference::between(old, new, rules);
             let room = MAX_PIXEL_LINES - self.lines.pixel_lines;
             for (x, y) in difference.points().take(room) {
-                let [was, is] = [&old, new].map(|picture| picture.row(y as u32)[x as usize]);
+                let [was, is] = [old, new].map(|picture| picture.row(y as u32)[x as usize]);
                 lines += &format!(
                     "{VISERROR}picture {widget}: pixel at x={x}:y={y}: expected {was}: received {is}\n"
                 );
@@ -58,7 +71,7 @@ impl Judge {
                     &format!("{VISERROR}picture {widget}: {more} more pixels are not listed\n");
             }
         }
-        Ok(lines + &format!("{VISERROR}Visual image of widget {widget} incorrect!!\n"))
+        lines + &format!("{VISERROR}Visual image of widget {widget} incorrect!!\n")
     }
 
     /// `-W`

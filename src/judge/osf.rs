@@ -10,8 +10,6 @@ use crate::visual::{Picture, Rules, Shot};
 
 #[derive(Debug, Clone, Default)]
 pub struct OsfVerdict {
-    /// For the test's output.
-    pub lines: String,
     /// What is wrong, if the image fails.
     pub difference: Option<String>,
     /// The recorded image in today's colours, and the current one, for the report.
@@ -45,12 +43,14 @@ impl Judge {
             self.problems.push(Problem { place, ..Problem::new(ProblemKind::Added, message) });
             return Ok(NO_IMAGE.into());
         }
-        let OsfVerdict { mut lines, difference, pictures } = compare(index)?;
+        let OsfVerdict { difference, pictures } = compare(index)?;
+        let mut lines = String::new();
         let Some(difference) = difference else { return Ok(lines) };
         self.film.keep_from_here();
         let mut problem = Problem { kind: ProblemKind::Picture, ..Problem::default() };
         if let Some((old, new)) = pictures {
             self.dump(&new)?;
+            lines = self.difference_lines(check, old.size(), Some(&old), &new, &Rules::default());
             let change = PictureChange {
                 label: label.clone(),
                 recorded: Some(self.keep(&old)?),

@@ -53,19 +53,17 @@ fn top_level_at(top_levels: &[TopLevel], point: Point) -> Option<&TopLevel> {
 impl Player<'_> {
     /// `must_be_enabled` is for input that an insensitive widget would ignore.
     pub fn aim(&mut self, target: &Target, must_be_enabled: bool) -> Result<Point> {
-        if target.component.is_some() || !matches!(target.place, Place::Centre | Place::Offset(_)) {
-            return Err(Error::Input("components cannot be played yet".into()));
-        }
         let tree = self.widgets_for(&target.widget)?;
-        let widget = target.widget.find(&tree)?;
-        if must_be_enabled && !widget.enabled {
-            return Err(Error::Failed(format!("`{}` is insensitive", target.widget)));
-        }
-        let path = tree.path_to(widget).unwrap_or_default();
-        match target.place {
-            Place::Offset(offset) => Ok(widget.rect.origin().moved(offset.x, offset.y)),
-            _ => self.aim_at(&path, &target.widget),
-        }
+        self.with_path(&tree, target, |player, path| {
+            let widget = path.last().copied().unwrap_or(&tree);
+            if must_be_enabled && !widget.enabled {
+                return Err(Error::Failed(format!("`{}` is insensitive", target.widget)));
+            }
+            match target.place {
+                Place::Offset(offset) => Ok(widget.rect.origin().moved(offset.x, offset.y)),
+                _ => player.aim_at(path, &target.widget),
+            }
+        })
     }
 
     /// `path` leads from the desktop to the widget. Its window is raised if others cover it.

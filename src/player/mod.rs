@@ -2,29 +2,38 @@
 
 mod aim;
 mod commands;
+mod components;
 mod expect;
 mod focus;
 mod keys;
+mod manual;
 mod pictures;
 mod play;
 mod pointer;
 mod port;
 mod programs;
+mod stored;
+mod window;
 mod workplace;
 
+pub use commands::last_lines;
+pub use pictures::View;
 pub use play::{Job, Played, place_of, play};
 pub use port::Port;
 
+use crate::classic::{self, Classic};
 use crate::desktop::{Desktop, Held, Plan, executable};
 use crate::error::{Error, Result};
 use crate::judge::Judge;
 use crate::script::{Chord, Command, Mask, Script, Step};
 use crate::settings::Auto;
 use crate::suite::Test;
+use crate::visual::Picture;
 use crate::widgets::{Selector, Widget, sources};
 use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How to play, whatever the test.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -52,6 +61,12 @@ pub struct Player<'a> {
     held_buttons: Vec<(u8, Held)>,
     held_keys: Vec<(Chord, Held)>,
     focus: focus::Focus,
+    windows: window::Windows,
+    stored: HashMap<String, Picture>,
+    /// Whether `AutoPerformMonitor` is on.
+    is_timed: bool,
+    /// Only in a classic test.
+    classic: Option<classic::State>,
 }
 
 impl<'a> Player<'a> {
@@ -65,10 +80,11 @@ impl<'a> Player<'a> {
                 chosen => chosen == Auto::On,
             },
             display: options.display.as_deref(),
-            resources: "",
+            resources: &classic::resources(test),
             exit_on_terminate: !options.wrap.is_empty(),
         })?;
         let work = workplace::prepare(&mut desktop, test, script)?;
+        classic::equip(&mut desktop, test)?;
         let is_expectation = |step: &Step| matches!(step.command, Command::ExpectExit(_));
         Ok(Self {
             desktop,
@@ -81,16 +97,34 @@ impl<'a> Player<'a> {
             held_buttons: Vec::new(),
             held_keys: Vec::new(),
             focus: focus::Focus::default(),
+            windows: window::Windows::default(),
+            stored: HashMap::new(),
+            is_timed: false,
+            classic: script.classic.then(classic::State::default),
         })
     }
 
     /// Carries out one command, and returns when the desktop is idle again.
     pub fn perform(&mut self, step: &Step) -> Result<()> {
-        let outcome = self.dispatch(step);
+        let started = self.is_timed.then(Instant::now);
+        let outcome = self.if_classic(|it| it.perform(step)).unwrap_or_else(|| self.dispatch(step));
+        if let Some(started) = started.filter(|_| self.is_timed) {
+            let seconds = started.elapsed().as_secs_f64();
+            self.print(format!(
+                "PERFORMANCE_MESSAGE** : Automation command duration is {seconds:.3} seconds"
+            ));
+        }
         self.account_for_exits(outcome)
     }
 
-    fn dispatch(&mut self, step: &Step) -> Result<()> {
+    fn if_classic<T>(&mut self, act: impl FnOnce(&mut Classic) -> T) -> Option<T> {
+        let mut state = self.classic.take()?;
+        let outcome = act(&mut Classic { player: self, state: &mut state });
+        self.classic = Some(state);
+        Some(outcome)
+    }
+
+    pub(crate) fn dispatch(&mut self, step: &Step) -> Result<()> {
         match &step.command {
             Command::Launch(words) => self.launch(words),
             Command::Run(words) => self.run(words, None),
@@ -126,7 +160,27 @@ impl<'a> Player<'a> {
             }
             Command::CompareFile(path) => self.print_file(path),
             Command::Dump(widget) => self.dump(widget),
-            _ => Err(Error::Input("this command cannot be played yet".into())),
+            Command::Leave { target, direction } => self.leave(target, *direction),
+            Command::StoreVisual { target, id } => {
+                let rect = self.view(Some(target))?.rect;
+                self.store_picture(rect, id)
+            }
+            Command::CompareStoredVisual { target, id } => {
+                let rect = self.view(Some(target))?.rect;
+                self.compare_stored_picture(rect, id)
+            }
+            Command::Window { widget, action } => self.window_command(widget, action),
+            Command::AutoPerformMonitor(is_on) => {
+                self.is_timed = *is_on;
+                Ok(())
+            }
+            Command::Manual => self.manual(),
+            Command::Menu(_) | Command::Select { .. } => {
+                Err(Error::Input("this command cannot be played yet".into()))
+            }
+            Command::Continue | Command::Exit => {
+                Err(Error::Input("only a classic script has a panel".into()))
+            }
         }
     }
 

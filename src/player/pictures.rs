@@ -4,7 +4,7 @@ use super::aim::visible_rect;
 use super::{Player, place_of};
 use crate::error::{Blame, Error, Result};
 use crate::geometry::Rect;
-use crate::judge::{Check, Scene};
+use crate::judge::{Check, Judge, Scene};
 use crate::script::{self, Mask, Step, Target};
 use crate::visual::{Environment, Picture, PixelHash, Tolerance};
 use crate::widgets::{Role, Widget};
@@ -49,18 +49,31 @@ impl Scene for View<'_, '_> {
 impl<'a> Player<'a> {
     /// What can be seen of a target, or the whole screen.
     pub fn view(&mut self, target: Option<&Target>) -> Result<View<'_, 'a>> {
-        let Some(Target { widget: selector, .. }) = target else {
+        let Some(target @ Target { widget: selector, .. }) = target else {
             return Ok(View { rect: self.desktop.display.bounds(), widget: None, player: self });
         };
         let tree = self.widgets_for(selector)?;
-        let widget = selector.find(&tree)?;
-        let rect = match widget.role {
-            Role::App => widget.rect.intersection(tree.rect),
-            _ => tree.path_to(widget).and_then(|path| visible_rect(&path)),
-        };
+        let (rect, widget) = self.with_path(&tree, target, |_, path| {
+            let widget = path.last().copied().unwrap_or(&tree);
+            let rect = match widget.role {
+                Role::App => widget.rect.intersection(tree.rect),
+                _ => visible_rect(path),
+            };
+            Ok((rect, widget.clone()))
+        })?;
         let rect =
             rect.ok_or_else(|| Error::Failed(format!("no part of `{selector}` is on the screen")))?;
-        Ok(View { rect, widget: Some(widget.clone()), player: self })
+        Ok(View { rect, widget: Some(widget), player: self })
+    }
+
+    /// The settings' tolerance, with a picture's own overrides.
+    pub fn tolerance(&self, own: script::Tolerance) -> Tolerance {
+        let settings = &self.test.settings;
+        Tolerance {
+            pixels: own.pixels.unwrap_or(settings.pixels),
+            colour_distance: own.distance.unwrap_or(settings.distance),
+            similarity: own.similarity.or(settings.similarity),
+        }
     }
 
     pub(super) fn compare(
@@ -70,24 +83,28 @@ impl<'a> Player<'a> {
         name: &str,
         own: script::Tolerance,
     ) -> Result<()> {
-        let settings = &self.test.settings;
         let check = Check {
             name,
             selector: &target.map(|target| target.widget.to_string()).unwrap_or_default(),
             widget: target.map_or("screen", |target| target.widget.keyword()),
             place: &place_of(&step.position),
             masks: &self.mask_rects()?,
-            tolerance: Tolerance {
-                pixels: own.pixels.unwrap_or(settings.pixels),
-                colour_distance: own.distance.unwrap_or(settings.distance),
-                similarity: own.similarity.or(settings.similarity),
-            },
+            tolerance: self.tolerance(own),
         };
+        if self.judge.is_none() {
+            return self.view(target).map(drop);
+        }
+        self.with_judge(|player, judge| judge.checkpoint(&check, &mut player.view(target)?))
+    }
+
+    /// Has the judge, if there is one, look at a picture, and prints what it says.
+    pub fn with_judge(
+        &mut self,
+        look: impl FnOnce(&mut Self, &mut Judge) -> Result<String>,
+    ) -> Result<()> {
         let mut judge = self.judge.take();
         let started = std::time::Instant::now();
-        let lines = self.view(target).and_then(|mut view| {
-            judge.as_mut().map(|it| it.checkpoint(&check, &mut view)).transpose()
-        });
+        let lines = judge.as_mut().map(|judge| look(self, judge)).transpose();
         self.judge = judge;
         // Storing pictures, or a person's pondering, is not the test's time.
         self.desktop.supervisor.deadline += started.elapsed();
@@ -96,7 +113,7 @@ impl<'a> Player<'a> {
     }
 
     /// A mask follows its widget, and covers nothing while that is not showing.
-    fn mask_rects(&mut self) -> Result<Vec<Rect>> {
+    pub fn mask_rects(&mut self) -> Result<Vec<Rect>> {
         let needs_widgets = self.masks.iter().any(|mask| matches!(mask, Mask::Widget(_)));
         let tree = if needs_widgets { self.widgets()? } else { Widget::default() };
         let rects_of = |mask: &Mask| match mask {

@@ -70,6 +70,7 @@ fn play_into(job: &Job, played: &mut Played) -> Result<()> {
         files::copy(&kept, &job.judge.folder.join("files"))?;
     }
     played.verdict = verdict.transpose()?.unwrap_or_default();
+    crate::classic::add_captions(&job.test, &script, played);
     Ok(())
 }
 
@@ -98,7 +99,9 @@ impl Player<'_> {
         mut goes_on: impl FnMut(&Step) -> bool,
     ) -> Result<(), Failure> {
         if !self.test.program.is_empty() {
-            let outcome = self.launch(&self.test.program);
+            let outcome = self
+                .launch(&self.test.program)
+                .and_then(|()| self.if_classic(|it| it.begin()).unwrap_or(Ok(())));
             self.account_for_exits(outcome).map_err(|error| (error, None))?;
         }
         for (step, number) in script.steps().take_while(|step| goes_on(step)).zip(1..) {
@@ -108,6 +111,9 @@ impl Player<'_> {
             }
             let outcome = self.perform(&step);
             outcome.and(self.finish_step(&place)).map_err(|error| (error, Some(place)))?;
+            if self.classic.as_ref().is_some_and(|state| state.has_exited) {
+                break;
+            }
         }
         Ok(())
     }

@@ -71,6 +71,10 @@ impl Player<'_> {
         self.desktop.pause()
     }
 
+    pub fn is_down(&self, button: u8) -> bool {
+        self.held_buttons.iter().any(|(held, _)| *held == button)
+    }
+
     /// [`Self::button`] without the pause.
     pub fn stroke_button(
         &mut self,
@@ -136,9 +140,7 @@ impl Player<'_> {
             DragEnd::Target(target) => self.aim(target, false)?,
             DragEnd::By(offset) => self.desktop.pointer()?.moved(offset.x, offset.y),
             DragEnd::Root(point) => *point,
-            DragEnd::Slider { .. } => {
-                return Err(Error::Input("this command cannot be played yet".into()));
-            }
+            DragEnd::Slider { direction, value } => self.slider_end(*direction, *value)?,
         };
         self.move_to(end)?;
         self.button(Stroke::Release, modifiers, button, 1)

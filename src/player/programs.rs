@@ -83,11 +83,12 @@ impl Player<'_> {
     }
 
     /// Whether every program that was launched has ended.
-    pub fn have_programs_ended(&self) -> bool {
+    pub fn have_programs_ended(&mut self) -> bool {
+        self.programs.update(&self.desktop.supervisor);
         self.programs.all.iter().all(|program| program.end.is_some())
     }
 
-    pub(super) fn expect_exit(&mut self, expected: i32) -> Result<()> {
+    pub fn expect_exit(&mut self, expected: i32) -> Result<()> {
         let (programs, limit) = (&mut self.programs, self.test.settings.wait_limit);
         programs.expectations = programs.expectations.saturating_sub(1);
         self.desktop.wait_until(limit, |desktop| {

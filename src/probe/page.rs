@@ -78,6 +78,8 @@ pub unsafe fn own_slots(page: &Page) -> impl Iterator<Item = &Slot> {
 /// `exec` ends a process's other threads and its POSIX timers, but not its alarm or descriptors.
 pub unsafe fn forget_previous_image(page: &Page) {
     own_slots(page)
-        .filter(|slot| matches!(slot.kind.load(SeqCst), kind::WAIT | kind::XT_WAIT | kind::POSIX_TIMER))
+        .filter(|slot| {
+            matches!(slot.kind.load(SeqCst), kind::WAIT | kind::XT_WAIT | kind::POSIX_TIMER)
+        })
         .for_each(release);
 }

@@ -10,7 +10,8 @@ use core::sync::atomic::Ordering::SeqCst;
 pub unsafe fn stand_in_for_xkbcomp(page: &Page, arguments: &[*const c_char]) -> Option<()> {
     let command = arguments.last().filter(|_| page.keymap_is_waiting.load(SeqCst))?;
     let command = CStr::from_ptr(*command).to_bytes();
-    let output = command.rsplit(|&byte| byte == b'"').nth(1).filter(|word| word.ends_with(b".xkm"))?;
+    let output =
+        command.rsplit(|&byte| byte == b'"').nth(1).filter(|word| word.ends_with(b".xkm"))?;
     let output = Text::<{ page::FOLDER_MAX }>::of(&[output]);
     kernel!(UNLINKAT, AT_FDCWD, output.as_ptr(), 0);
     if kernel!(SYMLINKAT, page::path_of(KEYMAP_FILE).as_ptr(), AT_FDCWD, output.as_ptr()) == 0 {
@@ -26,7 +27,13 @@ pub unsafe fn stand_in_for_xkbcomp(page: &Page, arguments: &[*const c_char]) -> 
 unsafe fn note_if_server(path: *const c_char) {
     const CREATE_AND_APPEND: c_int = 0o2101;
     if page::get().is_some_and(|page| page.server_pid.load(SeqCst) as isize == kernel!(GETPID)) {
-        let list = kernel!(OPENAT, AT_FDCWD, page::path_of(SERVER_FILES).as_ptr(), CREATE_AND_APPEND | O_CLOEXEC, 0o600);
+        let list = kernel!(
+            OPENAT,
+            AT_FDCWD,
+            page::path_of(SERVER_FILES).as_ptr(),
+            CREATE_AND_APPEND | O_CLOEXEC,
+            0o600
+        );
         kernel!(WRITE, list, path, CStr::from_ptr(path).count_bytes() + 1);
         kernel!(CLOSE, list);
     }

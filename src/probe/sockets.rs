@@ -21,7 +21,10 @@ fn port_of(address: &[u8]) -> Option<i64> {
         [INTERNET_6, 0, high, low, ..] => ([high, low], address.get(8..24)?),
         _ => return None,
     };
-    let is_loopback = matches!(host, [0 | 127, _, _, _] | [0, 0, .., 0, 0 | 1] | [0, 0, .., 255, 255, 127, _, _, _]);
+    let is_loopback = matches!(
+        host,
+        [0 | 127, _, _, _] | [0, 0, .., 0, 0 | 1] | [0, 0, .., 255, 255, 127, _, _, _]
+    );
     let port = i64::from(u16::from_be_bytes(port));
     Some(if is_loopback { port } else { -port })
 }

@@ -2,6 +2,7 @@
 
 use super::Picture;
 use crate::error::{Blame, Error, Result};
+use crate::probe::motif::PALETTE;
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
@@ -14,12 +15,6 @@ const UNFINISHED: usize = 4;
 const MAX_FILE_BYTES: u64 = 64 << 20;
 const MAX_IMAGE_PIXELS: usize = 1 << 24;
 const MAX_IMAGES: usize = u16::MAX as usize;
-
-/// Colours that tell the ten codes apart, so that most pictures look like Motif.
-pub const PALETTE: [u32; 10] = [
-    0xc4c4c4, 0x9fb6cd, 0x5c5c5c, 0x000000, 0x00008b, 0xffffff, 0xe0e0a0, 0x2e8b57, 0xb22222,
-    0xda70d6,
-];
 
 /// The colour of a code. One from 10 up is a colormap index, and gets an arbitrary colour.
 pub fn colour_of(code: u8) -> u32 {

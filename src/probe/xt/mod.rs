@@ -7,6 +7,7 @@ macro_rules! toolkit {
     ($($signature:tt)*) => { function!(core::ptr::null_mut(), $($signature)*) };
 }
 
+mod motif;
 mod records;
 mod resources;
 mod tree;
@@ -36,6 +37,8 @@ pub unsafe fn answer(mut question: Question, answer: &mut Answer) -> Option<()> 
         b"showing" => tree::describe_all(&question, false, answer),
         b"all" => tree::describe_all(&question, true, answer),
         b"resource" => resources::describe(living_widget(&mut question)?, question.word()?, answer),
+        b"rows" => motif::describe_rows(living_widget(&mut question)?, answer),
+        b"characters" => motif::describe_characters(living_widget(&mut question)?, answer),
         _ => None,
     }
 }

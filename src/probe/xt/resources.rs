@@ -81,6 +81,7 @@ pub unsafe fn describe_as(widget: Widget, name: &CStr, form: &[u8], answer: &mut
                 free(string);
             }
         }
+        b"pixels" => answer.field(super::motif::pixels(widget, name)),
         b"u8" => answer.field(get_or(widget, name, 0u8)),
         b"i16" => answer.field(get_or(widget, name, 0i16)),
         b"u16" => answer.field(get_or(widget, name, 0u16)),

@@ -1,0 +1,126 @@
+//! Buttons, keys and drags, with QATS's timing.
+
+use super::Classic;
+use super::regions::Regions;
+use crate::error::Result;
+use crate::geometry::Point;
+use crate::motif::ScrollBar;
+use crate::script::{Chord, Direction, DragEnd, Modifiers, SliderValue, Stroke};
+use std::time::Duration;
+
+/// Every press and release comes this long after the last press, so a click is a long one.
+const HOLD: Duration = Duration::from_millis(750);
+/// Between the presses and releases of a multiple click, and of keys.
+const TICK: Duration = Duration::from_millis(2);
+/// QATS took its time over a command, in which the toolkit's short timers ran out.
+pub(super) const AFTER_COMMAND: Duration = Duration::from_millis(120);
+
+/// What QATS could type, besides letters and digits.
+const TYPED: &str = " /\\!@#$%^&*()\n\t";
+
+impl Classic<'_, '_> {
+    fn stroke(&mut self, stroke: Stroke, modifiers: Modifiers, button: u8) -> Result<()> {
+        let desktop = &mut self.player.desktop;
+        desktop.wait((self.state.last_press + HOLD).saturating_sub(desktop.supervisor.now()))?;
+        if stroke == Stroke::Press {
+            self.state.last_press = desktop.supervisor.now();
+        }
+        self.player.stroke_button(stroke, modifiers, button, 1)
+    }
+
+    pub(super) fn button(
+        &mut self,
+        stroke: Stroke,
+        modifiers: Modifiers,
+        button: u8,
+        count: u32,
+    ) -> Result<()> {
+        match (stroke, self.player.is_down(button)) {
+            (Stroke::Release, true) => return self.stroke(stroke, modifiers, button),
+            (Stroke::Release, false) => {
+                self.warn_of_itself(format!("Mouse button {button} is not down"));
+                return Ok(());
+            }
+            (_, true) => {
+                self.warn_of_itself(format!("Mouse button {button} is already down"));
+                self.stroke(Stroke::Release, modifiers, button)?;
+            }
+            (_, false) => {}
+        }
+        self.stroke(Stroke::Press, modifiers, button)?;
+        if stroke == Stroke::Click && count == 1 {
+            return self.stroke(Stroke::Release, modifiers, button);
+        }
+        let rapid = [Stroke::Release, Stroke::Press].into_iter().cycle();
+        for stroke in rapid.take(if stroke == Stroke::Click { 2 * count as usize - 1 } else { 0 }) {
+            self.player.desktop.supervisor.nudge(TICK)?;
+            self.player.stroke_button(stroke, modifiers, button, 1)?;
+            self.state.last_press = self.player.desktop.supervisor.now();
+        }
+        Ok(())
+    }
+
+    pub(super) fn drag(&mut self, to: &DragEnd, modifiers: Modifiers, button: u8) -> Result<()> {
+        if let DragEnd::Slider { direction, value } = *to {
+            let Some(offset) = self.slider_offset(direction, value)? else {
+                self.warn(
+                    "AutoDragSliderValue: command must be used on a ScrollBar or Scale Widget",
+                );
+                return Ok(());
+            };
+            return self.drag(&DragEnd::By(offset), modifiers, button);
+        }
+        self.button(Stroke::Press, modifiers, button, 1)?;
+        match to {
+            DragEnd::Target(target) => _ = self.locate(target)?,
+            DragEnd::Root(point) => self.travel(*point)?,
+            DragEnd::By(offset) => match self.player.desktop.pointer()?.moved(offset.x, offset.y) {
+                end if self.player.desktop.display.bounds().contains(end) => self.travel(end)?,
+                _ => self.warn_of_itself("Location of Destination Object is not in hierarchy"),
+            },
+            DragEnd::Slider { .. } => {}
+        }
+        self.button(Stroke::Release, modifiers, button, 1)
+    }
+
+    /// The script's direction is trusted, even if it leads away from the value.
+    fn slider_offset(&mut self, direction: Direction, value: SliderValue) -> Result<Option<Point>> {
+        let Some((tree, _)) = self.try_tree(&[])? else { return Ok(None) };
+        let pointer = self.player.desktop.pointer()?;
+        let Some(owner) = Regions::new(&mut self.player.desktop, &tree)?.owner(pointer) else {
+            return Ok(None);
+        };
+        let scale = tree.lineage(owner.node).take(2).find(|&node| tree.nodes[node].is_a("XmScale"));
+        let mut candidates =
+            scale.map_or(&[][..], |scale| &tree.children[scale]).iter().chain([&owner.node]);
+        let bar = candidates.find_map(|&node| ScrollBar::of(&tree, node));
+        Ok(bar.map(|bar| direction.offset(bar.way_to(&tree, value).1)))
+    }
+
+    pub(super) fn key(&mut self, stroke: Stroke, chord: Chord) -> Result<()> {
+        if stroke != Stroke::Click {
+            return self.player.keys(stroke, &[chord]);
+        }
+        let desktop = &mut self.player.desktop;
+        desktop.supervisor.nudge(TICK)?;
+        let held = desktop.press_key(chord)?;
+        desktop.supervisor.nudge(TICK)?;
+        desktop.release(held)
+    }
+
+    pub(super) fn type_text(&mut self, text: &str) -> Result<()> {
+        for character in text.chars() {
+            if !character.is_ascii_alphanumeric() && !TYPED.contains(character) {
+                self.warn(format!("InputString: Key {character} is not supported"));
+                continue;
+            }
+            let keysym = match character {
+                '\n' => xkeysym::key::Return,
+                '\t' => xkeysym::key::Tab,
+                _ => character.into(),
+            };
+            self.key(Stroke::Click, Chord { keysym, modifiers: Modifiers::NONE })?;
+        }
+        Ok(())
+    }
+}

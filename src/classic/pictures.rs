@@ -1,0 +1,99 @@
+//! `CompareVisual`: what QATS took a picture of, and which kind of baseline judges it.
+
+use super::{Classic, osf};
+use crate::error::{Error, Result};
+use crate::geometry::Rect;
+use crate::judge::{Check, Judge, Scene};
+use crate::motif::Tree;
+use crate::player::{View, place_of};
+use crate::script::Step;
+use crate::visual::osf::Recording;
+use crate::visual::{Environment, Picture, PixelHash};
+use crate::widgets::{Handle, Selector, Widget};
+
+/// A gadget stands for its parent, and a scrolled text or list for its scrolled window.
+fn pictured(tree: &Tree, node: usize) -> usize {
+    let node = tree.lineage(node).find(|&it| tree.nodes[it].is_a("Core")).unwrap_or(node);
+    let is_scrollable = tree.nodes[node].is_a("XmText") || tree.nodes[node].is_a("XmList");
+    let is_its_window =
+        |&parent: &usize| tree.nodes[parent].classes().next() == Some("XmScrolledWindow");
+    tree.nodes[node].parent.filter(is_its_window).filter(|_| is_scrollable).unwrap_or(node)
+}
+
+/// The place of a widget, which need not be showing.
+struct Spot<'p, 'a> {
+    view: View<'p, 'a>,
+    handle: Handle,
+}
+
+impl Scene for Spot<'_, '_> {
+    fn rect(&self) -> Rect {
+        self.view.rect
+    }
+
+    fn hash(&mut self) -> Result<PixelHash> {
+        self.view.hash()
+    }
+
+    fn picture(&mut self) -> Result<Picture> {
+        self.view.picture()
+    }
+
+    fn widgets(&mut self) -> Result<Widget> {
+        let found = self.view.widgets()?.walk().find(|it| it.handle == self.handle).cloned();
+        Ok(found.unwrap_or(Widget { rect: self.view.rect, ..Widget::default() }))
+    }
+
+    fn environment(&mut self) -> Option<Environment> {
+        self.view.environment()
+    }
+}
+
+impl Classic<'_, '_> {
+    pub(super) fn open_recording(&mut self) -> Result<()> {
+        if let Some(judge) = self.player.judge.as_mut().filter(|judge| judge.has_osf_baseline()) {
+            let recording = Recording::open(&self.player.test.vis).map_err(osf::unusable)?;
+            judge.use_osf(recording.sizes().len());
+            self.state.recording = Some(recording);
+        }
+        Ok(())
+    }
+
+    fn on_screen(&self, tree: &Tree, node: usize) -> Result<Rect> {
+        let widget = &tree.nodes[node];
+        let rect = widget.rect.intersection(self.player.desktop.display.bounds());
+        rect.ok_or_else(|| Error::Failed(format!("no part of `{}` is on the screen", widget.name)))
+    }
+
+    pub(super) fn pictured_rect(&mut self, selector: &Selector) -> Result<Rect> {
+        let (tree, node) = self.find(selector, &[])?;
+        self.on_screen(&tree, pictured(&tree, node))
+    }
+
+    pub(super) fn compare(&mut self, step: &Step, selector: &Selector, name: &str) -> Result<()> {
+        let colours = if self.state.recording.is_some() { osf::wanted() } else { Vec::new() };
+        let (tree, node) = self.find(selector, &colours)?;
+        let node = pictured(&tree, node);
+        let rect = self.on_screen(&tree, node)?;
+        let check = Check {
+            name,
+            selector: selector.keyword(),
+            widget: &tree.nodes[node].name,
+            place: &place_of(&step.position),
+            masks: &self.player.mask_rects()?,
+            tolerance: self.player.tolerance(Default::default()),
+        };
+        let recording = self.state.recording.as_ref();
+        let handle = Handle::Xt { pid: tree.pid, address: tree.nodes[node].address };
+        self.player.with_judge(|player, judge: &mut Judge| match recording {
+            Some(recording) => judge.osf_checkpoint(&check, |index| {
+                let image = recording.image(index).map_err(osf::unusable)?;
+                osf::compare(&mut player.desktop, &tree, rect, &image, &check)
+            }),
+            None => judge.checkpoint(
+                &check,
+                &mut Spot { view: View { player, rect, widget: None }, handle },
+            ),
+        })
+    }
+}

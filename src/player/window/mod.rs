@@ -1,0 +1,300 @@
+//! The `Window…` and `Icon…` commands.
+//!
+//! Most ask the window manager as a client would, which works with any of them and on a covered
+//! window. The pointer still ends where a hand would leave it, since the focus may follow it.
+
+mod frame;
+mod menu;
+
+use super::Player;
+use crate::error::{Error, Result};
+use crate::geometry::Point;
+use crate::script::{Decoration, Modifiers, Stroke, WindowAction};
+use crate::widgets::Selector;
+use frame::{Frame, ICONIC};
+use x11rb::protocol::xproto::{
+    ConfigureWindowAux, ConnectionExt, EventMask, GrabMode, InputFocus, StackMode, Window,
+};
+use x11rb::{CURRENT_TIME, NONE};
+
+/// Why a window command could not be carried out. A classic script goes on after it.
+pub struct Refusal {
+    pub why: String,
+    /// QATS's own words for it.
+    pub classic_line: Option<String>,
+    /// Whether QATS also called the command a failure.
+    pub fails_classic: bool,
+}
+
+type Outcome = Result<Result<(), Refusal>>;
+
+fn refuse(why: impl Into<String>) -> Outcome {
+    Ok(Err(Refusal { why: why.into(), classic_line: None, fails_classic: true }))
+}
+
+/// The decoration that a person would use for it.
+fn needed(action: &WindowAction) -> Option<Decoration> {
+    match action {
+        WindowAction::Focus | WindowAction::Click | WindowAction::Move(_) => {
+            Some(Decoration::Title)
+        }
+        WindowAction::Iconify => Some(Decoration::Minimize),
+        WindowAction::Maximize | WindowAction::Normalize => Some(Decoration::Maximize),
+        WindowAction::Resize { .. } => Some(Decoration::ResizeHandles),
+        WindowAction::MenuPost { icon: false, keyboard: false } => Some(Decoration::SystemMenu),
+        _ => None,
+    }
+}
+
+/// What the window commands must remember.
+#[derive(Default)]
+pub struct Windows {
+    /// A selector finds only what is showing, so an iconified window is found by one that has
+    /// named it before.
+    named: Vec<(Selector, Window)>,
+    maximized: Vec<Window>,
+}
+
+impl Player<'_> {
+    pub(super) fn window_command(
+        &mut self,
+        selector: &Selector,
+        action: &WindowAction,
+    ) -> Result<()> {
+        let client = self.window_of(selector)?;
+        self.windows.named.retain(|(own, _)| own != selector);
+        self.windows.named.push((selector.clone(), client));
+        self.act_on_window(client, action)?
+            .map_err(|refusal| Error::Failed(format!("`{selector}`: {}", refusal.why)))?;
+        self.desktop.pause()
+    }
+
+    fn window_of(&mut self, selector: &Selector) -> Result<Window> {
+        let earlier = self.windows.named.iter().find(|(own, _)| own == selector);
+        if let Some(&(_, client)) = earlier
+            && Frame::read(&self.desktop.display, client)?.is_iconic
+        {
+            return Ok(client);
+        }
+        let root = self.widgets_for(selector)?;
+        let widget = selector.find(&root)?;
+        let path = root.path_to(widget).unwrap_or_default();
+        let top = path.get(2).copied().or(widget.children.first()).filter(|top| top.window != NONE);
+        top.map(|top| top.window)
+            .ok_or_else(|| Error::Failed(format!("`{selector}` is in no window")))
+    }
+
+    pub fn act_on_window(&mut self, client: Window, action: &WindowAction) -> Outcome {
+        use WindowAction::*;
+        if client == NONE {
+            return refuse("it has no window yet");
+        }
+        let frame = Frame::read(&self.desktop.display, client)?;
+        let needs_icon = matches!(
+            action,
+            Deiconify
+                | MoveIcon(_)
+                | MenuPost { icon: true, .. }
+                | MenuSelect { icon: true, .. }
+                | MenuUnpost { icon: true }
+                | CheckMenu { icon: true, .. }
+        );
+        if needs_icon != frame.is_iconic {
+            return refuse(if needs_icon { "it is not iconified" } else { "it is iconified" });
+        }
+        if !needs_icon && frame.outer.is_empty() && *action != Raise {
+            return refuse("it is not showing");
+        }
+        // Without a frame there is no handle to miss: the request goes straight to the server.
+        let is_unmanaged =
+            self.test.settings.wm.is_empty() && matches!(action, Focus | Move(_) | Resize { .. });
+        if let Some(part) =
+            needed(action).filter(|it| !is_unmanaged && !frame.decorations.contains(it))
+        {
+            return refuse(format!("its frame has no R{part:?}"));
+        }
+        match *action {
+            Raise => self.raise(client)?,
+            Focus | Click => {
+                self.click_frame(&frame, Decoration::Title)?;
+                if *action == Focus {
+                    self.desktop.display.x.set_input_focus(
+                        InputFocus::POINTER_ROOT,
+                        client,
+                        CURRENT_TIME,
+                    )?;
+                }
+            }
+            Iconify => {
+                self.desktop.move_pointer(frame.point_of(Decoration::Minimize))?;
+                self.desktop.display.ask_manager(
+                    client,
+                    "WM_CHANGE_STATE",
+                    [ICONIC, 0, 0, 0, 0],
+                )?;
+            }
+            Deiconify => {
+                frame.icon.map(|icon| self.desktop.move_pointer(icon.centre())).transpose()?;
+                self.desktop.display.x.map_window(client)?;
+            }
+            Maximize | Normalize => self.maximize(&frame, *action == Maximize)?,
+            Move(to) => {
+                self.move_frame(&frame, to, None, |frame| frame.point_of(Decoration::Title))?
+            }
+            Resize { handle, width, height } => {
+                let size = Point::new(
+                    width.unwrap_or(frame.inner.width),
+                    height.unwrap_or(frame.inner.height),
+                );
+                if size.x < 1 || size.y < 1 {
+                    return refuse("a window's width and height are above 0");
+                }
+                self.resize(&frame, handle, size)?;
+            }
+            MoveIcon(to) => {
+                let Some(icon) = frame.icon else {
+                    return refuse("the window manager shows no icon");
+                };
+                self.travel(icon.centre())?;
+                self.stroke_button(Stroke::Press, Modifiers::NONE, 1, 1)?;
+                self.travel(icon.centre().moved(to.x - icon.x, to.y - icon.y))?;
+                self.stroke_button(Stroke::Release, Modifiers::NONE, 1, 1)?;
+            }
+            CheckDecoration(part) => self.print_presence(
+                &format!("R{part:?}"),
+                frame.decorations.contains(&part),
+                "decorations",
+            ),
+            _ => return self.use_menu(&frame, action),
+        }
+        self.desktop.settle()?;
+        if matches!(action, Iconify | Deiconify) && !self.await_state(client, *action == Iconify)? {
+            return refuse("the window manager did not do it");
+        }
+        Ok(Ok(()))
+    }
+
+    /// Some window managers animate the change.
+    fn await_state(&mut self, client: Window, iconic: bool) -> Result<bool> {
+        self.desktop.wait_until(self.test.settings.wait_limit, |desktop| {
+            let frame = Frame::read(&desktop.display, client)?;
+            Ok(frame.is_iconic == iconic && frame.outer.is_empty() == iconic)
+        })
+    }
+
+    fn print_presence(&mut self, item: &str, is_present: bool, group: &str) {
+        self.print(format!(
+            "{item} {} present as part of {group}",
+            if is_present { "IS" } else { "NOT" }
+        ));
+    }
+
+    fn raise(&mut self, client: Window) -> Result<()> {
+        self.desktop
+            .display
+            .x
+            .configure_window(client, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE))?;
+        self.desktop.settle()
+    }
+
+    fn click_frame(&mut self, frame: &Frame, part: Decoration) -> Result<()> {
+        self.raise(frame.client)?;
+        let point = frame.point_of(part);
+        self.desktop.move_pointer(point)?;
+        // A dialog stays above its window, and must not get the click.
+        let top = self
+            .desktop
+            .display
+            .top_levels()?
+            .into_iter()
+            .rfind(|top| top.frame_rect.contains(point));
+        if top.is_some_and(|top| top.client == frame.client && top.frame != top.client) {
+            // Two clicks on a frame in a row would be a double click.
+            self.desktop.pause()?;
+            self.stroke_button(Stroke::Click, Modifiers::NONE, 1, 1)?;
+        }
+        Ok(())
+    }
+
+    fn maximize(&mut self, frame: &Frame, wanted: bool) -> Result<()> {
+        let display = &self.desktop.display;
+        if !frame.is_mwm {
+            let [across, down] = ["_NET_WM_STATE_MAXIMIZED_HORZ", "_NET_WM_STATE_MAXIMIZED_VERT"]
+                .map(|it| display.atom(it));
+            return display.ask_manager(
+                frame.client,
+                "_NET_WM_STATE",
+                [wanted.into(), across?, down?, 2, 0],
+            );
+        }
+        // mwm has one button for both, and does not say which it would do.
+        if self.test.classic || self.windows.maximized.contains(&frame.client) != wanted {
+            self.click_frame(frame, Decoration::Maximize)?;
+            self.windows.maximized.retain(|&window| window != frame.client);
+            self.windows.maximized.extend(wanted.then_some(frame.client));
+        }
+        Ok(())
+    }
+
+    /// The side opposite the handle stays, also if the window does not take that very size.
+    fn resize(&mut self, frame: &Frame, handle: Point, size: Point) -> Result<()> {
+        if size == Point::new(frame.inner.width, frame.inner.height) {
+            return Ok(());
+        }
+        let shift = |side: i32, old: i32, new: i32| if side < 0 { old - new } else { 0 };
+        let corner = |size: Point| {
+            frame.outer.origin().moved(
+                shift(handle.x, frame.inner.width, size.x),
+                shift(handle.y, frame.inner.height, size.y),
+            )
+        };
+        self.move_frame(frame, corner(size), Some(size), |frame| frame.handle(handle))?;
+        let now = Frame::read(&self.desktop.display, frame.client)?;
+        let wanted = corner(Point::new(now.inner.width, now.inner.height));
+        if now.outer.origin() != wanted {
+            self.move_frame(&now, wanted, None, |frame| frame.handle(handle))?;
+        }
+        Ok(())
+    }
+
+    /// Puts the frame's corner at `to`. The pointer is grabbed meanwhile, as in a real drag, and
+    /// keeps its `grip` on the frame.
+    fn move_frame(
+        &mut self,
+        frame: &Frame,
+        to: Point,
+        size: Option<Point>,
+        grip: impl Fn(&Frame) -> Point,
+    ) -> Result<()> {
+        self.raise(frame.client)?;
+        self.desktop.move_pointer(grip(frame))?;
+        let (x, root) = (&self.desktop.display.x, self.desktop.display.root);
+        x.grab_pointer(
+            false,
+            root,
+            EventMask::NO_EVENT,
+            GrabMode::ASYNC,
+            GrabMode::ASYNC,
+            NONE,
+            NONE,
+            CURRENT_TIME,
+        )?
+        .reply()?;
+        let mut request = ConfigureWindowAux::new().x(to.x).y(to.y);
+        (request.width, request.height) = size.map(|size| (size.x as u32, size.y as u32)).unzip();
+        x.configure_window(frame.client, &request)?;
+        self.desktop.settle()?;
+        let mut now = Frame::read(&self.desktop.display, frame.client)?;
+        // Which point of the frame a position means depends on the window's gravity.
+        if !now.outer.is_empty() && now.outer.origin() != to {
+            let corrected =
+                ConfigureWindowAux::new().x(2 * to.x - now.outer.x).y(2 * to.y - now.outer.y);
+            self.desktop.display.x.configure_window(frame.client, &corrected)?;
+            self.desktop.settle()?;
+            now = Frame::read(&self.desktop.display, frame.client)?;
+        }
+        self.desktop.move_pointer(grip(&now))?;
+        self.desktop.display.x.ungrab_pointer(CURRENT_TIME)?;
+        self.desktop.settle()
+    }
+}
