@@ -141,10 +141,12 @@ impl Classic<'_, '_> {
         pids.sort_by_key(|&pid| pid != self.state.pid);
         for pid in pids {
             let Some(tree) = Tree::read(desktop, pid, also)? else { continue };
-            let is_shell = |node: &crate::widgets::sources::xt::Node| {
-                node.parent.is_none() && !node.is_a("XmDisplay")
+            // Motif makes shells of its own.
+            let is_application = |&index: &usize| {
+                let node = &tree.nodes[index];
+                node.parent.is_none() && !node.is_a("XmDisplay") && !tree.children[index].is_empty()
             };
-            if let Some(shell) = tree.nodes.iter().position(is_shell) {
+            if let Some(shell) = (0..tree.nodes.len()).find(is_application) {
                 self.state.pid = pid;
                 return Ok(Some((tree, shell)));
             }

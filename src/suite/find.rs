@@ -71,8 +71,8 @@ fn gather(paths: &[PathBuf]) -> Result<BTreeMap<PathBuf, Wanted>> {
         let walk = walkdir::WalkDir::new(&top).max_depth(if is_folder { usize::MAX } else { 1 });
         for entry in walk.into_iter().filter_entry(is_searched) {
             let entry = entry.blame(Error::Input, "cannot search for tests")?;
-            let named = !is_folder && path.file_name() == Some(entry.file_name());
-            if (named || is_script(entry.path()) || entry.file_name() == RUN_CUSTOM)
+
+            if (is_script(entry.path()) || entry.file_name() == RUN_CUSTOM)
                 && (entry.file_type().is_file() || entry.path().is_file())
             {
                 let wanted =
