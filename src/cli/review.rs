@@ -19,5 +19,6 @@ pub fn run(args: Args) -> Result<u8> {
         say("Nothing to review.");
         return Ok(status);
     }
+    crate::runner::catch_signals()?;
     Ok(review(cases, &mut Dialog::open(&args.colour)?)?.max(status))
 }

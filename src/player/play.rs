@@ -58,8 +58,10 @@ fn play_into(job: &Job, played: &mut Played) -> Result<()> {
     let mut pids = player.desktop.supervisor.pids();
     pids.extend(port.as_ref().map(|port| i32::from(port.number)));
     let verdict = player.judge.take().map(|judge| {
-        let output = player.desktop.supervisor.output.bytes();
+        let output = &player.desktop.supervisor.output.bytes().to_vec();
         judge.finish(Ending { output, pids: &pids, complete: played.failures.is_empty() }, || {
+            // A test may fail by its output alone, with no picture stored.
+            player.desktop.note_mapped_files();
             player.desktop.environment()
         })
     });
@@ -119,9 +121,13 @@ impl Player<'_> {
     }
 
     fn finish_step(&mut self, place: &Place) -> Result<()> {
-        if let Some(judge) = &mut self.judge {
-            let screen = self.desktop.screen()?;
-            judge.step(place, screen.picture().size(), screen.take_changed_rows());
+        match &mut self.judge {
+            Some(judge) if self.test.settings.filmstrip => {
+                let screen = self.desktop.screen()?;
+                judge.step(place, screen.picture().size(), screen.take_changed_rows());
+            }
+            Some(judge) => judge.step(place, (0, 0), []),
+            None => {}
         }
         let (started, delay) = (Instant::now(), self.options.delay.unwrap_or_default());
         while started.elapsed() < delay && !is_interrupted() {

@@ -90,6 +90,8 @@ settings! {
     /// Patterns for output that differs from run to run.
     volatile: Vec<String> = Vec::new() =>
         each(words, &old.volatile, |word| pattern(word).map(|_| word.into()))?;
+    /// Whether the screen after each step is kept, to be shown if the test fails.
+    filmstrip: bool = true => switch(one(words)?)?;
     retries: u32 = 0 => within(one(words)?, 0, 100)?;
     setup: Vec<Vec<String>> = Vec::new() => each(words, &[], command_line)?;
     assess: Vec<Vec<String>> = Vec::new() => each(words, &[], command_line)?;

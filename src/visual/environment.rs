@@ -31,14 +31,18 @@ impl Environment {
             [("library", &self.libraries, &now.libraries), ("font file", &self.fonts, &now.fonts)]
         {
             for (name, was) in old {
-                match new.get(name) {
-                    Some(is) if is == was => {}
-                    Some(is) => changes.push(format!("{what} {name} changed from {was} to {is}")),
-                    None => changes.push(format!("{what} {name} is no longer used")),
+                if let Some(is) = new.get(name).filter(|is| *is != was) {
+                    changes.push(format!("{what} {name} changed from {was} to {is}"));
                 }
             }
-            let added = new.keys().filter(|name| !old.contains_key(*name));
-            changes.extend(added.map(|name| format!("{what} {name} is newly used")));
+            // Files are noted only now and then, and not of a program that has ended. So one that
+            // is missing from a list means something only beside one that took its place.
+            let added: Vec<_> = new.keys().filter(|name| !old.contains_key(*name)).collect();
+            if !old.is_empty() && !added.is_empty() {
+                changes.extend(added.iter().map(|name| format!("{what} {name} is newly used")));
+                let gone = old.keys().filter(|name| !new.contains_key(*name));
+                changes.extend(gone.map(|name| format!("{what} {name} is no longer used")));
+            }
         }
         changes
     }

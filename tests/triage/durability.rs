@@ -104,3 +104,46 @@ fn a_read_only_baseline_folder_is_named_and_left_as_it_is() {
     ["visuals/t.vis", "Permission denied"].iter().for_each(|part| assert_has(&printed, part));
     assert_eq!(stage.files("visuals"), before);
 }
+
+#[test]
+fn a_real_recording_survives_kills_at_random_moments() {
+    let stage = Stage::new();
+    let write = |word: &str| {
+        let script = format!(
+            "Set wm none\nSet screen 200x200x24\nLaunch xlogo -fg {word}\nRun echo {word}\nCompareScreen\n"
+        );
+        stage.write("killed-recording.scr", script);
+    };
+    let pairs = ["red", "blue"].map(|word| {
+        write(word);
+        stage.xqa(&["-r"], 0);
+        stage.files("visuals")
+    });
+    let baseline = stage.baseline("killed-recording");
+    let fingerprint = |files| {
+        stage.restore("visuals", files);
+        baseline.read().fingerprint()
+    };
+    let fingerprints = pairs.each_ref().map(fingerprint);
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(2);
+    let (mut outcomes, mut window) = ([0; 2], 0.2);
+    let rounds = std::env::var("XQA_KILLS").map_or(40, |rounds| rounds.parse().unwrap());
+    for _ in 0..rounds {
+        stage.restore("visuals", &pairs[0]);
+        let mut record =
+            stage.command(&["-r"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(std::time::Duration::from_secs_f64(
+            window * random.random_range(0.6..1.2),
+        ));
+        record.kill().unwrap();
+        record.wait().unwrap();
+        let found = baseline.read().fingerprint();
+        let outcome =
+            fingerprints.iter().position(|&it| it == found).expect("the old pair or the new");
+        outcomes[outcome] += 1;
+        window *= [1.15, 0.85][outcome];
+    }
+    assert!(outcomes.iter().all(|&count| count > 2), "old and new: {outcomes:?}");
+    stage.xqa(&["-r"], 0);
+    assert_eq!(stage.files("visuals"), pairs[1]);
+}

@@ -2,7 +2,9 @@
 
 mod accept;
 mod checkpoints;
+mod dialog;
 mod durability;
+mod explanations;
 mod foreign;
 mod formats;
 mod html;
@@ -11,4 +13,5 @@ mod prune;
 mod recording;
 mod reports;
 mod stage;
+mod terminal;
 mod vis;

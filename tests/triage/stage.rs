@@ -214,6 +214,10 @@ impl Stage {
             reporter.finished(result).unwrap();
         }
         reporter.finish(false).unwrap();
+        self.results()
+    }
+
+    pub fn results(&self) -> Vec<TestResult> {
         xqa::results::ResultsFolder(self.path("xqa-results")).load().unwrap().tests
     }
 

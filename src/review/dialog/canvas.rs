@@ -154,6 +154,21 @@ impl Canvas {
         Ok(())
     }
 
+    /// Waits for an event, unless xqa is interrupted.
+    pub fn next_event(&self) -> Fallible<Option<x11rb::protocol::Event>> {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        self.x.flush()?;
+        while !crate::desktop::is_interrupted() {
+            if let Some(event) = self.x.poll_for_event()? {
+                return Ok(Some(event));
+            }
+            // A signal ends the wait at once; the limit is for one that came just before it.
+            let limit = Timespec { tv_sec: 1, tv_nsec: 0 };
+            poll(&mut [PollFd::new(self.x.stream(), PollFlags::IN)], Some(&limit)).ok();
+        }
+        Ok(None)
+    }
+
     pub fn is_close(&self, message: &ClientMessageEvent) -> bool {
         message.type_ == self.atoms.WM_PROTOCOLS
             && message.data.as_data32()[0] == self.atoms.WM_DELETE_WINDOW

@@ -16,6 +16,8 @@ const ACCENT: u32 = 0x1f_5fbf;
 const BAD: u32 = 0xc0_262d;
 const GOOD: u32 = 0x1a_7a3a;
 const GAP: i32 = 12;
+/// The window opens at least this many characters wide.
+const COLUMNS: usize = 120;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -68,6 +70,9 @@ impl Sheet {
         heading.extend(describe_problem(problem, 6).into_iter().map(|line| (line, INK)));
         heading.extend(describe_environment(environment, 3).into_iter().map(|line| (line, INK)));
         heading.extend(remarks.iter().map(|remark| (printable(remark), QUIET)));
+        let wrap =
+            |(line, colour): (String, u32)| wrapped(&line).into_iter().map(move |it| (it, colour));
+        let heading = heading.into_iter().flat_map(wrap).collect();
         let body = match &problem.picture {
             Some(change) => Body::Pictures(Panes::load(change, folder, colour)?),
             None => {
@@ -100,7 +105,7 @@ impl Sheet {
         let around = self.top(canvas) + Self::foot(canvas);
         canvas.show(
             &format!("xqa: {}", self.title),
-            (width.max(124 * column), height + around),
+            (width.max(COLUMNS as i32 * column + 2 * GAP), height + around),
             PAGE,
         )?;
         for button in &mut self.buttons {
@@ -257,4 +262,16 @@ impl Sheet {
         }
         Ok(())
     }
+}
+
+/// A long line as up to three, broken after spaces where there are any.
+fn wrapped(mut line: &str) -> Vec<String> {
+    let mut lines = Vec::new();
+    while let Some((limit, _)) = line.char_indices().nth(COLUMNS).filter(|_| lines.len() < 2) {
+        let end = line[..limit].rfind(' ').filter(|&at| at > limit / 2).map_or(limit, |at| at + 1);
+        lines.push(line[..end].into());
+        line = &line[end..];
+    }
+    lines.push(line.into());
+    lines
 }

@@ -73,7 +73,7 @@ impl Dialog {
         Ok(Self { canvas: Canvas::connect().blame(Error::Input, advice)?, colour })
     }
 
-    /// Waits for an answer. Closing the window is [`Answer::Quit`].
+    /// Waits for an answer. Closing the window, or Ctrl-C, is [`Answer::Quit`].
     pub fn ask(&mut self, question: &Question) -> Result<Answer> {
         let sheet =
             Sheet::new(question, self.colour).blame(Error::Input, "cannot show the difference")?;
@@ -95,8 +95,8 @@ fn converse(canvas: &mut Canvas, mut sheet: Sheet) -> Fallible<Answer> {
                 } else if std::mem::take(&mut stale_status) {
                     sheet.draw_status(canvas)?;
                 }
-                canvas.x.flush()?;
-                canvas.x.wait_for_event()?
+                let Some(event) = canvas.next_event()? else { return Ok(Answer::Quit) };
+                event
             }
         };
         let action = match event {
