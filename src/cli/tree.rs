@@ -81,13 +81,16 @@ fn text(tree: &Widget) -> String {
         depths.push(depth);
         pending.extend(widget.children.iter().rev().map(|child| (child, depth + 1)));
     }
-    let rows = shortest_selectors(tree).into_iter().zip(depths).skip(1).map(
-        |((widget, selector), depth)| {
+    let rows = shortest_selectors(tree)
+        .into_iter()
+        .zip(depths)
+        .skip(1)
+        .filter(|((it, _), _)| !it.is_stand_in())
+        .map(|((widget, selector), depth)| {
             let summary: String = widget.summary().chars().take(100).collect();
             let left = format!("{}{selector}", "  ".repeat(depth - 1));
             printable(&format!("{left:44}  {summary}  {} {}", widget.class, widget.rect))
-        },
-    );
+        });
     rows.collect::<Vec<String>>().join("\n")
 }
 

@@ -16,7 +16,7 @@ use x11rb::rust_connection::{DefaultStream, PollMode, RustConnection, Stream};
 use x11rb::utils::RawFdContainer;
 
 x11rb::atom_manager! {
-    pub Atoms: AtomsCookie { WM_STATE, _NET_WM_NAME, _NET_ACTIVE_WINDOW, _XKB_RULES_NAMES, }
+    pub Atoms: AtomsCookie { WM_STATE, _NET_WM_NAME, _NET_ACTIVE_WINDOW, _XKB_RULES_NAMES, InterpRegistry, Comm, }
 }
 
 /// A socket that gives up on a server that has stopped answering.
@@ -59,6 +59,7 @@ pub struct Display {
     pub root: Window,
     pub atoms: Atoms,
     screen: usize,
+    inbox: Option<Window>,
 }
 
 impl Display {
@@ -89,13 +90,24 @@ impl Display {
             Connection::connect_to_stream_with_auth_info(Impatient(stream), screen, kind, secret)
                 .blame(Error::Machine, "the X server refused the connection")?;
         let atoms = Atoms::new(&x)?.reply()?;
-        Ok(Self { root: x.setup().roots[screen].root, x, atoms, screen })
+        Ok(Self { root: x.setup().roots[screen].root, x, atoms, screen, inbox: None })
     }
 
     /// Whether descriptors can be passed to the server.
     pub fn is_local(&self) -> bool {
         let own_end = rustix::net::getsockname(&self.x.stream().0);
         own_end.is_ok_and(|end| end.address_family() == rustix::net::AddressFamily::UNIX)
+    }
+
+    /// A window of xqa's, never shown, in whose properties programs leave answers.
+    pub fn inbox(&mut self) -> Result<Window> {
+        if let Some(inbox) = self.inbox {
+            return Ok(inbox);
+        }
+        let (inbox, class) = (self.x.generate_id()?, xproto::WindowClass::INPUT_ONLY);
+        let attributes = xproto::CreateWindowAux::new().override_redirect(1);
+        xproto::create_window(&self.x, 0, inbox, self.root, 0, 0, 1, 1, 0, class, 0, &attributes)?;
+        Ok(*self.inbox.insert(inbox))
     }
 
     pub fn screen(&self) -> &xproto::Screen {

@@ -18,7 +18,8 @@ const DEFAULT_HOME: &[(&str, &str)] = embedded![
     ".bashrc",
     ".config/fontconfig/fonts.conf",
     ".config/gtk-3.0/settings.ini",
-    ".config/gtk-4.0/settings.ini"
+    ".config/gtk-4.0/settings.ini",
+    ".config/kdeglobals"
 ];
 
 /// The default home, with the files of the suite's own laid over it.

@@ -1,6 +1,7 @@
 //! A test's own desktop: an X server, a window manager, a home and the processes on them, whose
 //! idleness is known and whose clock is xqa's.
 
+pub mod bus;
 mod display;
 pub mod executable;
 pub mod files;

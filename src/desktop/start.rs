@@ -63,6 +63,7 @@ impl Desktop {
             desktop.furnish_server(plan)?;
         }
         desktop.listen()?;
+        desktop.offer_bus(settings.bus)?;
         if desktop.is_own_server() && !settings.wm.is_empty() {
             desktop.start_window_manager(&settings.wm)?;
         }

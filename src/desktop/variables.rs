@@ -24,7 +24,16 @@ const FIXED: &[(&str, &str)] = &[
     ("GSETTINGS_BACKEND", "memory"),
     ("GIO_USE_VFS", "local"),
     ("GIO_USE_VOLUME_MONITOR", "unix"),
+    // The probe reads GTK's widgets, which is quicker than its bridge to AT-SPI.
+    ("NO_AT_BRIDGE", "1"),
+    ("GTK_A11Y", "test"),
     ("QT_QPA_PLATFORM", "xcb"),
+    ("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"),
+    // What xqa asks must not show in the output.
+    ("QT_LOGGING_RULES", "qt.accessibility*=false"),
+    // The one built-in theme that reads a file of the home.
+    ("QT_QPA_PLATFORMTHEME", "kde"),
+    ("KDE_SESSION_VERSION", "5"),
     // Hash tables in one order, and output as it is written.
     ("QT_HASH_SEED", "0"),
     ("PERL_HASH_SEED", "0"),

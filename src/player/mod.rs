@@ -29,7 +29,8 @@ use crate::script::{Chord, Command, Mask, Script, Step};
 use crate::settings::Auto;
 use crate::suite::Test;
 use crate::visual::Picture;
-use crate::widgets::{Selector, Widget, sources};
+use crate::widgets::sources::{self, Reach};
+use crate::widgets::{Role, Selector, Widget};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -186,18 +187,32 @@ impl<'a> Player<'a> {
 
     /// All that is showing.
     pub fn widgets(&mut self) -> Result<Widget> {
-        sources::snapshot(&mut self.desktop, &self.programs.names())
+        self.widgets_within(Reach::View)
+    }
+
+    pub fn widgets_within(&mut self, reach: Reach) -> Result<Widget> {
+        sources::snapshot(&mut self.desktop, &self.programs.names(), reach)
+    }
+
+    /// All that is showing, with the rows out of view only if `selector` finds nothing else.
+    fn widgets_reaching(&mut self, selector: &Selector) -> Result<Widget> {
+        let tree = self.widgets_within(selector.row_number().map_or(Reach::View, Reach::Row))?;
+        let has_rows = || tree.walk().any(|it| matches!(it.role, Role::Row | Role::Item));
+        match selector.find_all(&tree).iter().all(|it| it.is_stand_in()) && has_rows() {
+            true => self.widgets_within(Reach::All),
+            false => Ok(tree),
+        }
     }
 
     /// All that is showing, for finding `selector` in. Where time is not xqa's, nothing says when
     /// a widget is due, so it is waited for.
     pub fn widgets_for(&mut self, selector: &Selector) -> Result<Widget> {
-        let tree = self.widgets()?;
+        let tree = self.widgets_reaching(selector)?;
         if !selector.find_all(&tree).is_empty() || !self.desktop.supervisor.is_paced() {
             return Ok(tree);
         }
         self.wait_for_widgets(|_, tree| Ok(!selector.find_all(tree).is_empty()))?;
-        self.widgets()
+        self.widgets_reaching(selector)
     }
 
     /// Adds xqa's own lines to the test's output.

@@ -1,6 +1,6 @@
 //! The probe: a library preloaded into every process of a desktop.
 //!
-//! It gives them one virtual clock and one identity, and answers questions about Xt widgets. It
+//! It gives them one virtual clock and one identity, and answers questions about Xt and GTK widgets. It
 //! has no dependencies and never allocates, since allocators read the clock. Where the shared
 //! page is missing, every function behaves as the C library's does.
 
@@ -15,6 +15,7 @@ mod sys;
 
 mod clock;
 mod file_times;
+mod gtk;
 mod identity;
 mod mailbox;
 mod page;

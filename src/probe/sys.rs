@@ -17,6 +17,7 @@ pub const RTLD_NEXT: *mut c_void = -1isize as _;
 #[link(name = "pthread")]
 unsafe extern "C" {
     pub fn abort() -> !;
+    fn dlerror() -> *const c_char;
     pub fn dlopen(file: *const c_char, flags: c_int) -> *mut c_void;
     pub fn dlsym(handle: *mut c_void, name: *const c_char) -> *mut c_void;
     pub fn getenv(name: *const c_char) -> *const c_char;
@@ -95,6 +96,16 @@ pub unsafe fn keeping_errno(work: impl FnOnce()) {
     let saved = *__errno_location();
     work();
     *__errno_location() = saved;
+}
+
+/// The scope of a library, or null if the program has not loaded it. An interpreter loads its
+/// toolkit outside the global scope.
+pub unsafe fn loaded_library(file: &CStr) -> *mut c_void {
+    const LAZY_AND_NO_LOAD: c_int = 1 | 4;
+    let library = dlopen(file.as_ptr(), LAZY_AND_NO_LOAD);
+    // The program's next look at `dlerror` must not find this failure.
+    dlerror();
+    library
 }
 
 /// The address of a symbol, looked up once.

@@ -92,8 +92,12 @@ pub enum Handle {
         pid: i32,
         address: u64,
     },
+    Gtk {
+        pid: i32,
+        address: u64,
+    },
     Accessible {
-        bus: String,
+        pid: i32,
         path: String,
     },
     Tk {
@@ -179,6 +183,23 @@ impl Widget {
             self.focused.then(|| "focused".into()),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    /// Whether it only keeps the place of a row that is out of view and was not fetched.
+    pub fn is_stand_in(&self) -> bool {
+        matches!(self.role, Role::Row | Role::Item) && self.rect == Rect::default()
+    }
+
+    /// The items, rows or tabs of a list, table or tab list, but not those of another inside it.
+    pub fn choices(&self) -> Vec<&Widget> {
+        fn within(child: &Widget) -> Vec<&Widget> {
+            match child.role {
+                Role::Item | Role::Row | Role::Tab => vec![child],
+                Role::Panel => child.choices(),
+                _ => Vec::new(),
+            }
+        }
+        self.children.iter().flat_map(within).collect()
     }
 
     /// This widget and all below it, each parent before its children.

@@ -44,6 +44,17 @@ impl Selector {
         }
     }
 
+    /// The number that it gives a row or an item, from 1.
+    pub fn row_number(&self) -> Option<usize> {
+        let is_row = |part: &&Part| matches!(part.kind.as_deref(), Some("row" | "item"));
+        self.parts.iter().filter(is_row).find_map(|part| part.index)
+    }
+
+    /// Whether it has the role of a row, an item or a cell in it.
+    pub fn names_a_row(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part.kind.as_deref(), Some("row" | "item" | "cell")))
+    }
+
     /// The most telling word of the last part.
     pub fn keyword(&self) -> &str {
         self.parts.last().map_or("", Part::keyword)

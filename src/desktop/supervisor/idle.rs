@@ -2,6 +2,7 @@
 
 use super::Supervisor;
 use super::threads::Sweep;
+use crate::desktop::bus::Bus;
 use crate::error::{Error, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -74,12 +75,15 @@ impl Supervisor {
     pub(super) fn serve(&mut self, pause: Duration) -> Result<bool> {
         const WORTH_SLEEPING: Duration = Duration::from_micros(40);
         let limit = Timespec::try_from(pause).ok().filter(|_| pause > WORTH_SLEEPING);
-        let mut sources = [
+        let mut sources = vec![
             PollFd::new(self.output.reader(), PollFlags::IN),
             PollFd::new(self.terminals.socket(), PollFlags::IN),
         ];
+        sources.extend(self.bus.iter().flat_map(Bus::sources));
         _ = poll(&mut sources, Some(&limit.unwrap_or_default()));
-        let [has_output, has_terminal] = sources.map(|source| !source.revents().is_empty());
+        let ready: Vec<_> = sources.iter().map(|source| !source.revents().is_empty()).collect();
+        let (has_output, has_terminal) = (ready[0], ready[1]);
+        let has_message = self.serve_bus(&ready[2..])?;
         if has_output {
             self.output.collect()?;
         }
@@ -88,7 +92,7 @@ impl Supervisor {
         }
         self.terminals.flush();
         let has_reaped = std::mem::take(&mut self.threads.some_ended) && self.reap()?;
-        Ok(has_output || has_terminal || has_reaped)
+        Ok(has_output || has_terminal || has_message || has_reaped)
     }
 }
 

@@ -31,6 +31,7 @@ pub struct Supervisor {
     pub exits: Vec<Exit>,
     /// When the test's real time is up.
     pub deadline: Instant,
+    pub(super) bus: Option<super::bus::Bus>,
     pub(super) page: page::SharedPage,
     threads: threads::Threads,
     terminals: terminals::Terminals,
@@ -59,6 +60,7 @@ impl Supervisor {
             output,
             exits: Vec::new(),
             deadline: Instant::now() + settings.timeout,
+            bus: None,
             page,
             threads,
             terminals: terminals::Terminals::new(folder)?,

@@ -1,5 +1,10 @@
 //! Builds the widget tree of a living desktop, from whatever each program's toolkit offers.
 
+mod atspi;
+mod gtk;
+mod records;
+mod shape;
+mod tk;
 mod windows;
 pub mod xt;
 mod xt_model;
@@ -12,10 +17,34 @@ use crate::error::Result;
 /// A window of a program, with the process that made it.
 type Found = (i32, Widget);
 
+/// Which rows of long tables and lists to fetch.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// Those in view.
+    View,
+    /// Those, and the one of this number, from 1.
+    Row(usize),
+    All,
+}
+
+impl Reach {
+    /// As the probe and `tk.tcl` take it.
+    fn extra_row(self) -> isize {
+        match self {
+            Self::View => 0,
+            Self::Row(number) => number.try_into().unwrap_or(isize::MAX),
+            Self::All => -1,
+        }
+    }
+}
+
 /// What is showing: the desktop, a child for each of `programs`, and their windows. Windows that
 /// commands have opened come under one more program, without a name.
-pub fn snapshot(desktop: &mut Desktop, programs: &[String]) -> Result<Widget> {
+pub fn snapshot(desktop: &mut Desktop, programs: &[String], reach: Reach) -> Result<Widget> {
     let mut found = xt_model::windows(desktop)?;
+    found.extend(atspi::windows(desktop, reach)?);
+    gtk::add_windows(desktop, reach, &mut found)?;
+    found.extend(tk::windows(desktop, reach)?);
     found.extend(windows::others(desktop, &found)?);
     let app = |name: &String| Widget { role: Role::App, name: name.clone(), ..Widget::default() };
     let mut apps: Vec<_> = programs.iter().chain([&String::new()]).map(app).collect();
@@ -61,8 +90,10 @@ pub fn toolkit_property(
     widget: &Widget,
     name: &str,
 ) -> Result<Option<Value>> {
-    match widget.handle {
-        Handle::Xt { pid, address } => xt_resources::read(desktop, pid, address, name),
+    match &widget.handle {
+        Handle::Xt { pid, address } => xt_resources::read(desktop, *pid, *address, name),
+        Handle::Gtk { pid, address } => gtk::property(desktop, *pid, *address, name),
+        Handle::Tk { app, path } if !path.is_empty() => tk::option(desktop, app, path, name),
         _ => Ok(None),
     }
 }

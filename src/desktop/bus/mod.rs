@@ -1,0 +1,165 @@
+//! A desktop's D-Bus session and its accessibility bus. Both are sockets in a folder that only the
+//! user can enter. `dbus-daemon` is started when a program first connects to the session; the
+//! accessibility bus is xqa itself.
+
+mod message;
+mod peer;
+mod registry;
+
+pub use message::{Body, Message, Values};
+pub use peer::Peer;
+pub use registry::ROOT;
+
+use super::{Desktop, Folder, Owner, Start, Supervisor, Variables, executable};
+use crate::error::Result;
+use crate::settings::Auto;
+use rustix::event::{PollFd, PollFlags};
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::PathBuf;
+
+/// A question for an accessible object.
+pub struct Call<'a> {
+    pub path: &'a str,
+    /// The interface and the member.
+    pub method: [&'static str; 2],
+    pub body: Body,
+}
+
+/// What it takes to start the daemon.
+struct Dormant {
+    listener: UnixListener,
+    variables: Variables,
+    folder: PathBuf,
+}
+
+pub struct Bus {
+    dormant: Option<Dormant>,
+    /// On the session bus, xqa tells where the accessibility bus is.
+    session: Option<Peer>,
+    listener: UnixListener,
+    address: String,
+    /// Those on the accessibility bus, in the order in which they came.
+    pub peers: Vec<Peer>,
+}
+
+impl Bus {
+    /// Makes the sockets, and puts the session's address into `variables`.
+    pub(super) fn prepare(folder: &Folder, variables: &mut Variables) -> Result<Self> {
+        let [session, accessibility] = ["bus", "at-spi"].map(|name| folder.runtime().join(name));
+        let listener = UnixListener::bind(&accessibility)?;
+        listener.set_nonblocking(true)?;
+        let dormant = Dormant {
+            listener: UnixListener::bind(&session)?,
+            variables: variables.clone(),
+            folder: folder.runtime(),
+        };
+        variables.set("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", session.display()));
+        let address = format!("unix:path={}", accessibility.display());
+        Ok(Self { dormant: Some(dormant), session: None, listener, address, peers: Vec::new() })
+    }
+
+    /// What to wait on: the sockets in the order in which [`Supervisor::serve_bus`] takes them.
+    pub(super) fn sources(&self) -> impl Iterator<Item = PollFd<'_>> {
+        let listeners =
+            [&self.listener].into_iter().chain(self.dormant.as_ref().map(|it| &it.listener));
+        let peers = self.session.iter().chain(&self.peers);
+        let listeners = listeners.map(|listener| PollFd::new(listener, PollFlags::IN));
+        listeners.chain(peers.map(|peer| PollFd::new(&peer.socket, PollFlags::IN)))
+    }
+
+    fn connections(&mut self) -> impl Iterator<Item = &mut Peer> {
+        self.session.iter_mut().chain(&mut self.peers)
+    }
+}
+
+impl Supervisor {
+    /// `ready` has a flag for each of [`Bus::sources`]. True if there was anything to do.
+    pub(super) fn serve_bus(&mut self, ready: &[bool]) -> Result<bool> {
+        let Some(bus) = &mut self.bus else { return Ok(false) };
+        let mut flags = ready.iter().copied();
+        let has_newcomer = flags.next() == Some(true);
+        let is_session_wanted = bus.dormant.is_some() && flags.next() == Some(true);
+        let mut has_served = ready.contains(&true);
+        let address = if has_served { bus.address.clone() } else { String::new() };
+        for (peer, is_ready) in bus.connections().zip(flags) {
+            if is_ready {
+                peer.receive().into_iter().for_each(|it| registry::handle(peer, it, &address));
+            }
+            has_served |= peer.flush();
+        }
+        bus.peers.retain(|peer| !peer.is_closed());
+        bus.session.take_if(|peer| peer.is_closed());
+        if has_newcomer && let Ok((socket, _)) = bus.listener.accept() {
+            bus.peers.push(Peer::of_program(socket)?);
+        }
+        if is_session_wanted {
+            self.start_session()?;
+        }
+        Ok(has_served)
+    }
+
+    fn start_session(&mut self) -> Result<()> {
+        let Some(Dormant { listener, variables, folder }) =
+            self.bus.as_mut().and_then(|bus| bus.dormant.take())
+        else {
+            return Ok(());
+        };
+        let daemon = executable::require("dbus-daemon", "dbus-daemon")?;
+        fs_err::write(folder.join("bus.conf"), include_str!("session.conf"))?;
+        // Queued now, these come before anything that the waiting program can ask.
+        let mut own = Peer::of_daemon(UnixStream::connect(folder.join("bus"))?)?;
+        let (name, path) = ("org.freedesktop.DBus", "/org/freedesktop/DBus");
+        own.call(name, path, [name, "Hello"], &Body::default());
+        own.call(name, path, [name, "RequestName"], &Body::of("su").text("org.a11y.Bus").number(0));
+        own.flush();
+        // The listening socket is handed over as sd_listen_fds(3) describes.
+        let script = r#"export LISTEN_PID=$$ LISTEN_FDS=1
+            exec "$0" --nofork --nopidfile --nosyslog --config-file=bus.conf 3<&0 </dev/null"#;
+        self.spawn(Start {
+            owner: Owner::Service,
+            executable: "/bin/sh".as_ref(),
+            words: &["sh".into(), "-c".into(), script.into(), daemon.display().to_string()],
+            variables: &variables.all,
+            folder: &folder,
+            input: Some(listener.into()),
+            log: None,
+        })?;
+        self.bus.iter_mut().zip([own]).for_each(|(bus, own)| bus.session = Some(own));
+        Ok(())
+    }
+}
+
+impl Desktop {
+    pub(super) fn offer_bus(&mut self, setting: Auto) -> Result<()> {
+        if setting != Auto::Off {
+            self.supervisor.bus = Some(Bus::prepare(&self.folder, &mut self.variables)?);
+        }
+        if setting == Auto::On { self.supervisor.start_session() } else { Ok(()) }
+    }
+
+    /// The processes on the accessibility bus.
+    pub fn accessible_pids(&self) -> Vec<i32> {
+        self.supervisor.bus.iter().flat_map(|bus| &bus.peers).map(|peer| peer.pid).collect()
+    }
+
+    pub fn accessible(&mut self, pid: i32) -> Option<&mut Peer> {
+        self.supervisor.bus.as_mut()?.peers.iter_mut().find(|peer| peer.pid == pid)
+    }
+
+    /// Makes all the calls at once. An error, or a program that is not in its event loop, gives none.
+    pub fn call_each<'a>(
+        &mut self,
+        pid: i32,
+        calls: impl IntoIterator<Item = Call<'a>>,
+    ) -> Result<Vec<Option<Message>>> {
+        let mut peer = self.accessible(pid);
+        let mut send = |it: Call| Some(peer.as_mut()?.call(":1.1", it.path, it.method, &it.body));
+        let serials: Vec<_> = calls.into_iter().map(&mut send).collect();
+        if peer.is_some_and(|peer| peer.flush()) {
+            self.supervisor.settle()?;
+        }
+        let replies = self.accessible(pid).map(|peer| std::mem::take(&mut peer.replies));
+        let mut replies = replies.unwrap_or_default();
+        Ok(serials.into_iter().map(|serial| replies.remove(&serial?)).collect())
+    }
+}

@@ -1,0 +1,55 @@
+//! Describes the widgets of GTK 3 and GTK 4, on the program's own thread while that waits. Over
+//! AT-SPI the same tree takes thousands of messages, and lacks the names that its author gave.
+//!
+//! `widgets/sources/records.rs` reads the answer.
+
+/// Calls a function of GTK or of a library below it, or gives up if there is none.
+macro_rules! call {
+    ($name:ident($($argument:expr => $kind:ty),*) $(-> $result:ty)?) => {
+        function!($crate::gtk::library(), $name($($kind),*) $(-> $result)?)?($($argument),*)
+    };
+}
+
+mod kinds;
+mod objects;
+mod record;
+mod rows;
+mod tree;
+
+use crate::mailbox::{Answer, Question};
+use crate::sys::*;
+use core::ptr::null_mut;
+use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
+
+static LIBRARY: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
+static IS_VERSION_4: AtomicBool = AtomicBool::new(false);
+
+fn library() -> *mut c_void {
+    LIBRARY.load(Relaxed)
+}
+
+fn is_version_4() -> bool {
+    IS_VERSION_4.load(Relaxed)
+}
+
+/// An interpreter may open the display with GDK before it loads GTK.
+pub unsafe fn is_loaded() -> bool {
+    [c"libgdk-3.so.0", c"libgtk-4.so.1"].into_iter().any(|file| !loaded_library(file).is_null())
+}
+
+/// The question is `rows N` for the tree, with row N of each table besides those in view (-1 for
+/// all), or `property ADDRESS NAME`.
+pub unsafe fn answer(mut question: Question, answer: &mut Answer) -> Option<()> {
+    for (file, is_version_4) in [(c"libgtk-3.so.0", false), (c"libgtk-4.so.1", true)] {
+        if library().is_null() {
+            LIBRARY.store(loaded_library(file), Relaxed);
+            IS_VERSION_4.store(is_version_4, Relaxed);
+        }
+    }
+    (!library().is_null()).then_some(())?;
+    let wanted = match question.word()?.to_bytes() {
+        b"rows" => tree::Wanted::Tree { row: question.number()? },
+        _ => tree::Wanted::Property { widget: question.number()? as _, name: question.word()? },
+    };
+    tree::describe_all(wanted, answer)
+}

@@ -1,0 +1,89 @@
+//! Tk, through the protocol of its `send` command (`tkUnixSend.c`): programs list themselves in a
+//! property of the root window, and evaluate what is appended to a property of their own.
+
+use super::{Found, Reach, Value, records};
+use crate::desktop::{Desktop, unless_gone};
+use crate::error::Result;
+use crate::widgets::Handle;
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _, PropMode, Window};
+use x11rb::wrapper::ConnectionExt as _;
+
+const DESCRIBE: &str = include_str!("tk.tcl");
+const FIELD_END: char = '\x1f';
+
+/// Each interpreter's window and name.
+fn interpreters(desktop: &Desktop) -> Result<Vec<(Window, String)>> {
+    let display = &desktop.display;
+    let name = display.atoms.InterpRegistry;
+    let registry =
+        display.x.get_property(false, display.root, name, AtomEnum::STRING, 0, 1 << 16)?;
+    let registry = registry.reply()?.value;
+    let entry = |entry: &str| {
+        let (window, name) = entry.split_once(' ')?;
+        Some((Window::from_str_radix(window, 16).ok()?, name.to_owned()))
+    };
+    Ok(String::from_utf8_lossy(&registry).split('\0').filter_map(entry).collect())
+}
+
+/// None after an error, and while the program is not in its event loop.
+fn send(desktop: &mut Desktop, window: Window, name: &str, script: &str) -> Result<Option<String>> {
+    let (inbox, property) = (desktop.display.inbox()?, desktop.display.atoms.Comm);
+    let x = &desktop.display.x;
+    // A request that a busy program has not read is replaced, and its late answer dropped.
+    x.delete_property(inbox, property)?;
+    let request = format!("\0c\0-n {name}\0-r {inbox:x} 1\0-s {script}\0");
+    x.change_property8(PropMode::REPLACE, window, property, AtomEnum::STRING, request.as_bytes())?;
+    desktop.settle()?;
+    let reply =
+        desktop.display.x.get_property(true, inbox, property, AtomEnum::STRING, 0, 1 << 28)?;
+    let reply = unless_gone(reply.reply())?.map(|reply| reply.value).unwrap_or_default();
+    let reply = String::from_utf8_lossy(&reply);
+    let option = |letter: &str| reply.split('\0').find_map(|line| line.strip_prefix(letter));
+    Ok(option("-r ").filter(|_| option("-c ").is_none()).map(String::from))
+}
+
+pub fn windows(desktop: &mut Desktop, reach: Reach) -> Result<Vec<Found>> {
+    let mut interpreters = interpreters(desktop)?;
+    interpreters.sort();
+    let pids = desktop.display.pids(&interpreters.iter().map(|it| it.0).collect::<Vec<_>>())?;
+    let mut found = Vec::new();
+    for ((window, name), pid) in interpreters.into_iter().zip(pids) {
+        let process = pid.and_then(|pid| desktop.supervisor.process(pid));
+        let Some(pid) = process.filter(|it| it.owner.is_tested()).map(|it| it.pid) else {
+            continue;
+        };
+        let script = format!("apply {{extra {{{DESCRIBE}}}}} {}", reach.extra_row());
+        let answer = send(desktop, window, &name, &script)?.unwrap_or_default();
+        let handle = |path: &str| Handle::Tk { app: name.clone(), path: path.into() };
+        let mut tops = records::windows(&desktop.display, answer.split(FIELD_END), handle)?;
+        // Tk tells of a window inside the one that it gives to the window manager.
+        let ids = tops.iter().map(|top| top.window);
+        let families = desktop.display.ask_each(ids, |x, window| x.query_tree(window))?;
+        let wrappers: Vec<_> =
+            families.iter().map(|it| it.as_ref().map_or(0, |it| it.parent)).collect();
+        for ((top, wrapper), rect) in
+            tops.iter_mut().zip(&wrappers).zip(desktop.display.rects(&wrappers)?)
+        {
+            (top.window, top.rect) = (*wrapper, rect);
+        }
+        found.extend(tops.into_iter().map(|top| (pid, top)));
+    }
+    Ok(found)
+}
+
+/// Any option of `configure`, named without its dash.
+pub fn option(desktop: &mut Desktop, app: &str, path: &str, name: &str) -> Result<Option<Value>> {
+    let Some((window, _)) = interpreters(desktop)?.into_iter().find(|it| it.1 == app) else {
+        return Ok(None);
+    };
+    let literal = |text: &str| -> String {
+        text.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect()
+    };
+    let (path, name) = (literal(path), literal(name));
+    // An error would change the program's `errorInfo`, so the option is looked for first.
+    let script = format!("lsearch -exact -index 0 -inline [{path} configure] -{name}");
+    if send(desktop, window, app, &script)?.is_none_or(|found| found.is_empty()) {
+        return Ok(None);
+    }
+    Ok(send(desktop, window, app, &format!("{path} cget -{name}"))?.map(Value::Text))
+}
