@@ -134,11 +134,14 @@ impl Desktop {
 
     fn start_window_manager(&mut self, words: &[String]) -> Result<()> {
         let package = Path::new(&words[0]).file_name().unwrap_or_default().to_string_lossy();
+        let mut variables = self.variables.clone();
+        // A window manager takes no text, and Xlib's compose table is half of mwm's start-up.
+        variables.set("XCOMPOSEFILE", "/dev/null");
         self.supervisor.spawn(Start {
             owner: Owner::WindowManager,
             executable: &executable::require(&words[0], &package)?,
             words,
-            variables: &self.variables.all,
+            variables: &variables.all,
             folder: &self.folder.home(),
             input: None,
             log: None,

@@ -3,7 +3,8 @@
 use crate::desktop::{Desktop, executable, files};
 use crate::error::Result;
 use crate::results::DEFAULT_FOLDER;
-use crate::script::Script;
+use crate::script::{Chord, Command, Script, Step};
+use xkeysym::key;
 use crate::suite::Test;
 use fs_err::os::unix::fs::symlink;
 use std::ffi::OsStr;
@@ -30,6 +31,9 @@ pub fn prepare(desktop: &mut Desktop, test: &Test, script: &Script) -> Result<Pa
     variables.set("XQA_DATA", &work);
     variables.set("XQA_SCRATCH", folder.temporary());
     variables.set("XQA_OUTPUT", folder.kept());
+    if !can_compose(test, script) {
+        variables.set("XCOMPOSEFILE", "/dev/null");
+    }
     test.env.iter().for_each(|(name, value)| variables.set(name, value));
     if let Some(instructions) = &test.instructions {
         let path = work.join(&instructions.opened_as);
@@ -40,6 +44,14 @@ pub fn prepare(desktop: &mut Desktop, test: &Test, script: &Script) -> Result<Pa
         }
     }
     Ok(work)
+}
+
+/// Xlib takes 10 ms to read its compose table, which only dead keys and the compose key need.
+fn can_compose(test: &Test, script: &Script) -> bool {
+    const LAST_DEAD_KEY: u32 = 0xfe93;
+    let composes = |chord: &Chord| matches!(chord.keysym, key::dead_grave..=LAST_DEAD_KEY | key::Multi_key);
+    let presses_one = |step: Step| matches!(step.command, Command::Key { chords, .. } if chords.iter().any(composes));
+    test.settings.keyboard != "us" || script.steps().any(presses_one)
 }
 
 /// Lets a `RUN.custom` entry see its folder's and the neighbouring folders' files at their usual

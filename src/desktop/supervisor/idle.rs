@@ -9,6 +9,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
+/// Less than any other thread needs to be switched in and out.
+const SHORTEST_TURN: Duration = Duration::from_micros(4);
+const LONGEST_PAUSE: Duration = Duration::from_millis(2);
+
 /// Set by a signal handler to end the play at its next wait.
 pub fn interrupt_flag() -> &'static Arc<AtomicBool> {
     static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -27,7 +31,7 @@ impl Supervisor {
     pub(super) fn settle_within(&mut self, limit: Duration) -> Result<()> {
         let started = Instant::now();
         self.is_idle = false;
-        let (mut pause, mut last_busy) = (Duration::ZERO, None);
+        let (mut pause, mut in_vain, mut last_busy) = (Duration::ZERO, 0u32, None);
         // The desktop shares this processor, so it works while the supervisor stands back.
         std::thread::yield_now();
         for round in 1u64.. {
@@ -39,8 +43,11 @@ impl Supervisor {
                 Sweep::Still | Sweep::Stirred => {}
                 Sweep::Busy { pid, tid } => {
                     last_busy = Some((pid, tid));
+                    // Yielding is in vain while the thread waits for a disk or runs elsewhere.
+                    let yielded = Instant::now();
                     std::thread::yield_now();
-                    pause = (started.elapsed() / 50).min(Duration::from_millis(2));
+                    in_vain = if yielded.elapsed() < SHORTEST_TURN { (in_vain + 1).min(1000) } else { 0 };
+                    pause = (SHORTEST_TURN * (in_vain / 4).pow(2)).min(LONGEST_PAUSE);
                 }
             }
             if round % 64 == 0 {
@@ -73,14 +80,12 @@ impl Supervisor {
     /// Does what a sleeping process may be waiting for, after at most `pause`. True if there was
     /// anything to do.
     pub(super) fn serve(&mut self, pause: Duration) -> Result<bool> {
-        const WORTH_SLEEPING: Duration = Duration::from_micros(40);
-        let limit = Timespec::try_from(pause).ok().filter(|_| pause > WORTH_SLEEPING);
         let mut sources = vec![
             PollFd::new(self.output.reader(), PollFlags::IN),
             PollFd::new(self.terminals.socket(), PollFlags::IN),
         ];
         sources.extend(self.bus.iter().flat_map(Bus::sources));
-        _ = poll(&mut sources, Some(&limit.unwrap_or_default()));
+        _ = poll(&mut sources, Some(&Timespec::try_from(pause).unwrap_or_default()));
         let ready: Vec<_> = sources.iter().map(|source| !source.revents().is_empty()).collect();
         let (has_output, has_terminal) = (ready[0], ready[1]);
         let has_message = self.serve_bus(&ready[2..])?;
