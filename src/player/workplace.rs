@@ -4,11 +4,11 @@ use crate::desktop::{Desktop, executable, files};
 use crate::error::Result;
 use crate::results::DEFAULT_FOLDER;
 use crate::script::{Chord, Command, Script, Step};
-use xkeysym::key;
 use crate::suite::Test;
 use fs_err::os::unix::fs::symlink;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use xkeysym::key;
 
 /// A larger file beside an entry is linked, not copied.
 const LARGEST_COPY: u64 = 4 << 20;
@@ -49,7 +49,8 @@ pub fn prepare(desktop: &mut Desktop, test: &Test, script: &Script) -> Result<Pa
 /// Xlib takes 10 ms to read its compose table, which only dead keys and the compose key need.
 fn can_compose(test: &Test, script: &Script) -> bool {
     const LAST_DEAD_KEY: u32 = 0xfe93;
-    let composes = |chord: &Chord| matches!(chord.keysym, key::dead_grave..=LAST_DEAD_KEY | key::Multi_key);
+    let composes =
+        |chord: &Chord| matches!(chord.keysym, key::dead_grave..=LAST_DEAD_KEY | key::Multi_key);
     let presses_one = |step: Step| matches!(step.command, Command::Key { chords, .. } if chords.iter().any(composes));
     test.settings.keyboard != "us" || script.steps().any(presses_one)
 }

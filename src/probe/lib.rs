@@ -25,6 +25,7 @@ mod signals;
 mod sockets;
 mod terminals;
 mod timers;
+mod turns;
 mod waiter;
 mod waits;
 mod xt;

@@ -27,6 +27,7 @@ pub const MILLISECOND: i64 = 1_000_000;
 pub const SECOND: i64 = 1_000 * MILLISECOND;
 pub const NEVER: i64 = i64::MAX;
 
+pub const RANKS: usize = 32;
 pub const SLOTS: usize = 8192;
 pub const MAILBOX_BYTES: usize = 64 << 20;
 
@@ -48,6 +49,11 @@ pub struct Page {
     pub keymap_is_waiting: AtomicBool,
     /// Makes SIGTERM call `exit`, at which coverage tools write their files.
     pub exit_on_terminate: AtomicBool,
+    /// A futex with a bit for each rank that has work to do; `turns.rs` has the rules.
+    pub busy: AtomicU32,
+    /// How many processes have connected to the X server, and the process of each rank.
+    pub clients: AtomicU32,
+    pub client_pids: [AtomicI32; RANKS],
     /// No slot from this one on has ever been used.
     pub slots_used: AtomicU32,
     pub slots: [Slot; SLOTS],

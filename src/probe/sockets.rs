@@ -3,7 +3,7 @@
 
 use crate::shared::{SLOTS, kind, state};
 use crate::sys::*;
-use crate::{file_times, page, xt};
+use crate::{file_times, page, turns, xt};
 use core::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 const UNIX: u8 = 1;
@@ -29,16 +29,21 @@ fn port_of(address: &[u8]) -> Option<i64> {
     Some(if is_loopback { port } else { -port })
 }
 
-unsafe fn report_peer(fd: c_int, address: &[u8]) -> Option<()> {
+/// The process at the other end of a Unix socket, or 0.
+unsafe fn local_peer(fd: c_int) -> i32 {
     const SOL_SOCKET: c_int = 1;
     const SO_PEERCRED: c_int = 17;
+    let (mut credentials, mut length) = ([0i32; 3], 12u32);
+    kernel!(GETSOCKOPT, fd, SOL_SOCKET, SO_PEERCRED, credentials.as_mut_ptr(), &raw mut length);
+    credentials[0]
+}
+
+unsafe fn report_peer(fd: c_int, address: &[u8]) -> Option<()> {
     /// A program may send thousands of datagrams between two looks of the supervisor.
     static LAST_REPORTED: AtomicU64 = AtomicU64::new(0);
     let page = page::with_virtual_clock().filter(|page| page.used_slots().len() < SLOTS / 2)?;
     let (kind, peer) = if address.first() == Some(&UNIX) {
-        let (mut credentials, mut length) = ([0i32; 3], 12u32);
-        kernel!(GETSOCKOPT, fd, SOL_SOCKET, SO_PEERCRED, credentials.as_mut_ptr(), &raw mut length);
-        (kind::LOCAL_PEER, Some(i64::from(credentials[0])).filter(|&pid| pid != 0)?)
+        (kind::LOCAL_PEER, Some(i64::from(local_peer(fd))).filter(|&pid| pid != 0)?)
     } else {
         (kind::INTERNET_PEER, port_of(address)?)
     };
@@ -56,6 +61,7 @@ unsafe fn report_peer(fd: c_int, address: &[u8]) -> Option<()> {
 unsafe fn accepted(fd: c_int) -> c_int {
     let (mut address, mut length) = ([0u8; 128], 128u32);
     if fd >= 0 && kernel!(GETPEERNAME, fd, address.as_mut_ptr(), &raw mut length) == 0 {
+        turns::accepted(fd, local_peer(fd));
         report_peer(fd, &address);
     }
     fd
@@ -82,12 +88,14 @@ hooks! {
     fn connect |real| (fd: c_int, address: *const u8, length: c_uint) -> c_int {
         const MARK: &[u8] = b"/.X11-unix/X";
         const EINPROGRESS: isize = 115;
+        let name = bytes(address, length);
+        let is_x_server = name.windows(MARK.len()).any(|part| part == MARK);
+        turns::connecting(fd, is_x_server);
         let result = real(fd, address, length);
-        let address = bytes(address, length);
-        if address.windows(MARK.len()).any(|part| part == MARK) {
+        if is_x_server {
             keeping_errno(|| xt::adopt_thread());
         } else if [0, -EINPROGRESS].contains(&from_libc(result as isize)) {
-            report_peer(fd, address);
+            report_peer(fd, name);
         }
         result
     }
@@ -109,7 +117,7 @@ hooks! {
     }
 
     fn sendmsg |real| (fd: c_int, message: *const Message, flags: c_int) -> isize {
-        if may_send(fd, message) { real(fd, message, flags) } else { -1 }
+        if may_send(fd, message) { turns::writing(fd, || real(fd, message, flags)) } else { -1 }
     }
 
     fn sendmmsg |real| (fd: c_int, messages: *const Message, count: c_uint, flags: c_int) -> c_int {

@@ -2,7 +2,7 @@
 
 use crate::shared::{NEVER, Page, kind, state};
 use crate::sys::*;
-use crate::{clock, mailbox, page, signals};
+use crate::{clock, mailbox, page, signals, turns};
 use core::sync::atomic::Ordering::SeqCst;
 
 /// Far away, both as a span and as a time on any clock.
@@ -76,6 +76,20 @@ impl Wait {
 /// own thread answers questions meanwhile. `call` returns 0 when its limit, a span that it may
 /// overwrite, ends it. Returns the result and the time that was left.
 pub unsafe fn for_events(
+    span: Option<i64>,
+    mut call: impl FnMut(*const Timespec) -> isize,
+) -> (isize, i64) {
+    if span == Some(0) || !turns::are_taken() {
+        return block_for_events(span, call);
+    }
+    let mut no_time = Timespec::default();
+    match call(&raw mut no_time) {
+        0 => turns::yielding(|| block_for_events(span, call)),
+        ready => (ready, span.unwrap_or(0)),
+    }
+}
+
+unsafe fn block_for_events(
     span: Option<i64>,
     mut call: impl FnMut(*const Timespec) -> isize,
 ) -> (isize, i64) {

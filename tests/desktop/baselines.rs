@@ -12,7 +12,12 @@ fn a_changed_label_colour_or_line_fails_and_is_named() {
     let before = stored();
     suite.xqa(&[]).exits(0);
     suite.script(&message("-xrm '*okay.label: okey'")).xqa(&["-b"]).exits(1).says("\"okey\"");
-    suite.script(&message("-xrm '*okay.background: red'")).xqa(&[]).exits(1).says("okay").says("colour");
+    suite
+        .script(&message("-xrm '*okay.background: red'"))
+        .xqa(&[])
+        .exits(1)
+        .says("okay")
+        .says("colour");
     suite.xqa(&["-c"]).exits(0);
     suite.script(&(message("") + "\nRun echo extra")).xqa(&[]).exits(1).says("+extra");
     suite.xqa(&["-c"]).exits(1);
@@ -46,9 +51,14 @@ fn nothing_unstable_is_recorded() {
 
 #[test]
 fn output_keeps_its_order_and_loses_its_process_ids() {
-    let suite = Suite::with_script("Launch sh -c 'echo a $$; echo b >&2; echo c >/dev/stderr; printf \"\\351\\n\"'");
+    let suite = Suite::with_script(
+        "Launch sh -c 'echo a $$; echo b >&2; echo c >/dev/stderr; printf \"\\351\\n\"'",
+    );
     let output = suite.record();
-    assert_eq!(output.lines().map(|line| line.chars().next().unwrap()).collect::<String>(), "abc\u{fffd}");
+    assert_eq!(
+        output.lines().map(|line| line.chars().next().unwrap()).collect::<String>(),
+        "abc\u{fffd}"
+    );
     suite.xqa(&[]).exits(0);
 }
 
@@ -56,5 +66,7 @@ fn output_keeps_its_order_and_loses_its_process_ids() {
 fn platforms_have_their_own_baselines() {
     let suite = Suite::with_script(&message(""));
     suite.xqa(&["-r", "--set", "platform=small", "--set", "screen=640x480"]).exits(0);
-    assert!(suite.path(&format!("small/{}.vis", suite.name)).exists() && !suite.own("vis").exists());
+    assert!(
+        suite.path(&format!("small/{}.vis", suite.name)).exists() && !suite.own("vis").exists()
+    );
 }

@@ -8,7 +8,8 @@ fn record_in_namespace(suite: &Suite) -> (Outcome, String) {
                   ip link add near type veth peer name far && ip addr add 192.0.2.1/24 dev near && \
                   ip link set near up && ip link set far up && ./net serve 0.0.0.0 80 && \"$0\" -r";
     let mut run = std::process::Command::new("unshare");
-    run.args(["--net", "--pid", "--fork", "--mount-proc", "sh", "-c", set_up, XQA]).current_dir(suite.root());
+    run.args(["--net", "--pid", "--fork", "--mount-proc", "sh", "-c", set_up, XQA])
+        .current_dir(suite.root());
     let outcome = Outcome::from(run.output().unwrap()).exits(0);
     (outcome, std::fs::read_to_string(suite.own("prt")).unwrap())
 }
@@ -20,9 +21,13 @@ const TRIES: &str = "Launch net connect 192.0.2.1 80\nExpectExit\nRun net sendto
 #[ignore = "needs root"]
 fn only_loopback_is_reachable_and_refusals_are_named() {
     let (outcome, output) = record_in_namespace(Suite::with_script(TRIES).compile("net", &[]));
-    let refusals = ["connect", "sendto", "sendmsg"].map(|call| format!("{call}: Network is unreachable\n"));
+    let refusals =
+        ["connect", "sendto", "sendmsg"].map(|call| format!("{call}: Network is unreachable\n"));
     assert_eq!(output, refusals.concat() + "connect: done hello\n");
-    outcome.says("`net` was refused the network (192.0.2.1:80)").says("192.0.2.2:81").says("192.0.2.2:82");
+    outcome
+        .says("`net` was refused the network (192.0.2.1:80)")
+        .says("192.0.2.2:81")
+        .says("192.0.2.2:82");
 }
 
 #[test]
@@ -37,7 +42,9 @@ fn a_static_program_is_guarded_too() {
 #[test]
 #[ignore = "needs root"]
 fn the_network_can_be_turned_on() {
-    let (outcome, output) = record_in_namespace(Suite::with_script(&format!("Set network on\n{TRIES}")).compile("net", &[]));
+    let (outcome, output) = record_in_namespace(
+        Suite::with_script(&format!("Set network on\n{TRIES}")).compile("net", &[]),
+    );
     assert_eq!(output, "connect: done hello\nsendto: done \nsendmsg: done \nconnect: done hello\n");
     outcome.never_says("refused");
 }

@@ -7,16 +7,30 @@ fn every_depth_gives_true_colours_without_shear() {
         suite.script(&format!("Set screen 333x200x{depth}\nSet wm none\nLaunch pattern a 101x51+7+3 '#808080' {trick}\nCompareVisual window:"));
         suite.record();
         let picture = &suite.pictures()[0];
-        assert_eq!((picture.size(), picture.pixels[0]), ((101, 51), 0xff_0000), "depth {depth} {trick}");
+        assert_eq!(
+            (picture.size(), picture.pixels[0]),
+            ((101, 51), 0xff_0000),
+            "depth {depth} {trick}"
+        );
         let slack = if matches!(depth, 15 | 16) { 4 } else { 0 };
-        let is_grey = |pixel: &u32| pixel.to_be_bytes()[1..].iter().all(|channel| channel.abs_diff(0x80) <= slack);
-        assert!(picture.pixels[1..].iter().all(is_grey), "depth {depth} {trick}: {:x}", picture.pixels[1]);
+        let is_grey = |pixel: &u32| {
+            pixel.to_be_bytes()[1..].iter().all(|channel| channel.abs_diff(0x80) <= slack)
+        };
+        assert!(
+            picture.pixels[1..].iter().all(is_grey),
+            "depth {depth} {trick}: {:x}",
+            picture.pixels[1]
+        );
     }
 }
 
 #[test]
 fn one_pixel_of_a_huge_screen_fails() {
-    let script = |trick| format!("Set screen 7680x4320x24\nSet wm none\nLaunch pattern a 99x99+7000+4000 blue {trick}\nCompareScreen");
+    let script = |trick| {
+        format!(
+            "Set screen 7680x4320x24\nSet wm none\nLaunch pattern a 99x99+7000+4000 blue {trick}\nCompareScreen"
+        )
+    };
     let suite = with_pattern(&script(""));
     suite.record();
     suite.script(&script("dot")).xqa(&[]).exits(1).says("1 pixel").never_says("0.00%");
@@ -24,7 +38,11 @@ fn one_pixel_of_a_huge_screen_fails() {
 
 #[test]
 fn a_faint_change_fails_unless_it_is_allowed() {
-    let script = |colour, option| format!("Launch pattern a 60x60 '{colour}'\nCompareVisual window: as it {option}");
+    let script = |colour, option| {
+        format!(
+            "Set wm none\nLaunch pattern a 60x60 '{colour}'\nCompareVisual window: as it {option}"
+        )
+    };
     let suite = with_pattern(&script("#808080", ""));
     suite.record();
     suite.script(&script("#808081", "")).xqa(&[]).exits(1);
@@ -36,10 +54,14 @@ fn a_faint_change_fails_unless_it_is_allowed() {
 
 #[test]
 fn a_mask_hides_a_change_from_its_line_on() {
-    let script = |trick, mask| format!("Set wm none\nLaunch pattern a 60x60+10+10 blue {trick}\n{mask}\nCompareScreen");
+    let script = |trick, mask| {
+        format!("Set wm none\nLaunch pattern a 60x60+10+10 blue {trick}\n{mask}\nCompareScreen")
+    };
     let suite = with_pattern(&script("", ""));
     suite.record();
-    for (mask, status) in [("Mask 40 40 1 1", 0), ("Mask 41 40 9 9", 1), ("Mask \"a\"", 0), ("Mask \"a\"\nUnmask", 1)] {
+    for (mask, status) in
+        [("Mask 40 40 1 1", 0), ("Mask 41 40 9 9", 1), ("Mask \"a\"", 0), ("Mask \"a\"\nUnmask", 1)]
+    {
         suite.script(&script("dot", mask)).xqa(&[]).exits(status);
     }
 }
@@ -48,12 +70,24 @@ fn a_mask_hides_a_change_from_its_line_on() {
 fn a_changed_size_names_both() {
     let suite = with_pattern("Launch pattern a 200x200 blue\nCompareVisual window:");
     suite.record();
-    suite.script("Launch pattern a 200x201 blue\nCompareVisual window:").xqa(&[]).exits(1).says("200x200").says("200x201");
+    suite
+        .script("Launch pattern a 200x201 blue\nCompareVisual window:")
+        .xqa(&[])
+        .exits(1)
+        .says("200x200")
+        .says("200x201");
 }
 
 #[test]
 fn size_and_resolution_are_settings() {
-    let suite = crate::support::Suite::with_script("Set screen 640x480x16\nSet dpi 192\nLaunch sh -c 'xdpyinfo | grep -E \"dimensions|resolution|of root\"'");
+    let suite = crate::support::Suite::with_script(
+        "Set screen 640x480x16\nSet dpi 192\nLaunch sh -c 'xdpyinfo | grep -E \"dimensions|resolution|of root\"'",
+    );
     let output = suite.record();
-    assert!(["640x480 pixels", "192x19", "16 planes"].iter().all(|part| output.contains(part)), "{output}");
+    assert!(
+        ["640x480 pixels", "85x64 millimeters", "16 planes"]
+            .iter()
+            .all(|part| output.contains(part)),
+        "{output}"
+    );
 }

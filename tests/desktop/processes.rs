@@ -8,8 +8,12 @@ use xqa::desktop::Folder;
 /// How many processes of the suite's one test there are.
 pub fn processes_of(suite: &Suite) -> usize {
     let mark = format!("XQA_DESKTOP={}", Folder::path_for(&suite.name).display());
-    let environments = std::fs::read_dir("/proc").unwrap().flat_map(|it| std::fs::read(it?.path().join("environ")));
-    environments.filter(|all| all.split(|&byte| byte == 0).any(|one| one == mark.as_bytes())).count()
+    let environments = std::fs::read_dir("/proc")
+        .unwrap()
+        .flat_map(|it| std::fs::read(it?.path().join("environ")));
+    environments
+        .filter(|all| all.split(|&byte| byte == 0).any(|one| one == mark.as_bytes()))
+        .count()
 }
 
 /// A test that plays until it is stopped, with a child that has left and ignores SIGTERM.
@@ -20,11 +24,20 @@ const ENDLESS: &str = "Cleanup touch ${dir}/cleaned\nLaunch xclock -update 1\n\
 fn start_endless(suite: &Suite) -> (std::process::Child, Vec<String>) {
     let run = suite.script(ENDLESS).command(&["-c"]).stdout(Stdio::null()).spawn().unwrap();
     eventually("the test plays", || std::fs::remove_file(suite.path("playing")).is_ok());
-    (run, std::fs::read_to_string(suite.path("facts")).unwrap().split_whitespace().map(String::from).collect())
+    (
+        run,
+        std::fs::read_to_string(suite.path("facts"))
+            .unwrap()
+            .split_whitespace()
+            .map(String::from)
+            .collect(),
+    )
 }
 
 fn require_nothing_left(suite: &Suite) {
-    eventually("all has gone", || processes_of(suite) == 0 && !Folder::path_for(&suite.name).exists());
+    eventually("all has gone", || {
+        processes_of(suite) == 0 && !Folder::path_for(&suite.name).exists()
+    });
 }
 
 #[test]
@@ -52,7 +65,9 @@ fn a_killed_worker_leaves_nothing_behind() {
 
 #[test]
 fn programs_get_sigterm_and_time_to_act_on_it() {
-    let suite = Suite::with_script("Launch sh -c 'trap \"sleep 1; touch \\\"$XQA_SOURCE/tidy\\\"\" TERM; sleep infinity & wait'");
+    let suite = Suite::with_script(
+        "Launch sh -c 'trap \"sleep 1; touch \\\"$XQA_SOURCE/tidy\\\"\" TERM; sleep infinity & wait'",
+    );
     suite.play().exits(0);
     assert!(suite.path("tidy").exists());
     require_nothing_left(&suite);
@@ -66,8 +81,16 @@ fn runs_started_at_once_see_only_their_own_windows() {
         // Two runs share each name, and so take turns.
         let name = format!("together-{}.scr", number / 2);
         suite.write(&format!("{number}/xqa.toml"), "");
-        suite.write(&format!("{number}/{name}"), format!("Launch ../pattern w{number} 50x50 blue\nExpect window: label w{number}"));
-        suite.command(&["-c"]).current_dir(suite.path(&number.to_string())).stdout(Stdio::piped()).spawn().unwrap()
+        suite.write(
+            &format!("{number}/{name}"),
+            format!("Launch ../pattern w{number} 50x50 blue\nExpect window: label w{number}"),
+        );
+        suite
+            .command(&["-c"])
+            .current_dir(suite.path(&number.to_string()))
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap()
     };
     for run in (0..6).map(start).collect::<Vec<_>>() {
         Outcome::from(run.wait_with_output().unwrap()).exits(0);
@@ -76,18 +99,34 @@ fn runs_started_at_once_see_only_their_own_windows() {
 
 #[test]
 fn the_server_keeps_its_settings_between_launches() {
-    let suite = Suite::with_script("Set wm none\nLaunch xprop -root -f MARK 8s -set MARK kept\nExpectExit\nLaunch xprop -root MARK\nExpectExit");
+    let suite = Suite::with_script(
+        "Set wm none\nLaunch xprop -root -f MARK 8s -set MARK kept\nExpectExit\nLaunch xprop -root MARK\nExpectExit",
+    );
     assert_eq!(suite.record(), "MARK(STRING) = \"kept\"\n");
 }
 
 #[test]
 fn the_callers_session_stays_outside() {
     let suite = Suite::with_script("Set pass_env WANTED\nEnv OWN 1\nLaunch env");
-    let outer = ["WAYLAND_DISPLAY", "GDK_BACKEND", "DBUS_SESSION_BUS_ADDRESS", "DISPLAY", "HOME", "LC_ALL", "SECRET"];
+    let outer = [
+        "WAYLAND_DISPLAY",
+        "GDK_BACKEND",
+        "DBUS_SESSION_BUS_ADDRESS",
+        "DISPLAY",
+        "HOME",
+        "LC_ALL",
+        "SECRET",
+    ];
     let mut run = suite.command(&["-r", "--set", r"volatile=DISPLAY=:\d+"]);
-    Outcome::from(run.envs(outer.map(|name| (name, "outer"))).env("WANTED", "yes").output().unwrap()).exits(0);
+    Outcome::from(
+        run.envs(outer.map(|name| (name, "outer"))).env("WANTED", "yes").output().unwrap(),
+    )
+    .exits(0);
     let seen = std::fs::read_to_string(suite.own("prt")).unwrap();
-    assert!(!seen.contains("=outer") && seen.contains("WANTED=yes\n") && seen.contains("OWN=1\n"), "{seen}");
+    assert!(
+        !seen.contains("=outer") && seen.contains("WANTED=yes\n") && seen.contains("OWN=1\n"),
+        "{seen}"
+    );
 }
 
 #[test]
@@ -98,7 +137,11 @@ fn another_user_cannot_reach_the_display_or_the_folder() {
     let authority = Folder::path_for(&suite.name).join("Xauthority");
     let connects = |uid| {
         let mut client = Command::new("xprop");
-        client.arg("-root").env("DISPLAY", &facts[1]).env("XAUTHORITY", &authority).current_dir("/");
+        client
+            .arg("-root")
+            .env("DISPLAY", &facts[1])
+            .env("XAUTHORITY", &authority)
+            .current_dir("/");
         client.uid(uid).gid(uid).output().unwrap().status.success()
     };
     let (own, other) = (connects(0), connects(65534));

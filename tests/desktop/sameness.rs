@@ -12,7 +12,9 @@ const SHOWS_EVERYTHING: &str = "Fixture notes.txt\n\
 fn copy_for_nobody(suite: &Suite) -> Suite {
     let copy = Suite::empty();
     let inside = copy.path("another checkout");
-    let run = |program: &str, words: &[&std::ffi::OsStr]| Outcome::from(Command::new(program).args(words).output().unwrap()).exits(0);
+    let run = |program: &str, words: &[&std::ffi::OsStr]| {
+        Outcome::from(Command::new(program).args(words).output().unwrap()).exits(0)
+    };
     run("cp", &["-r".as_ref(), suite.root().as_ref(), inside.as_ref()]);
     std::fs::copy(XQA, copy.path("xqa")).unwrap();
     run("touch", &["-d".as_ref(), "2001-01-01".as_ref(), inside.join("notes.txt").as_ref()]);
@@ -31,8 +33,13 @@ fn a_file_dialog_and_a_clock_replay_as_another_user_elsewhere() {
     let deny = "echo 0 >/proc/sys/user/max_user_namespaces && umask 077 && \
                 exec setpriv --inh-caps -all --ambient-caps -all sh -c '! unshare -U true && exec ../xqa -j2'";
     let mut run = Command::new("unshare");
-    run.args(["--map-current-user", "--keep-caps", "sh", "-c", deny]).current_dir(copy.path("another checkout"));
-    run.uid(NOBODY).gid(NOBODY).env_clear().envs([("PATH", "/usr/bin:/bin"), ("TZ", "Pacific/Kiritimati"), ("LANG", "C")]);
+    run.args(["--map-current-user", "--keep-caps", "sh", "-c", deny])
+        .current_dir(copy.path("another checkout"));
+    run.uid(NOBODY).gid(NOBODY).env_clear().envs([
+        ("PATH", "/usr/bin:/bin"),
+        ("TZ", "Pacific/Kiritimati"),
+        ("LANG", "C"),
+    ]);
     Outcome::from(run.output().unwrap()).exits(0).says("2 passed");
 }
 
@@ -43,7 +50,10 @@ fn files_have_the_virtual_time_of_their_last_write() {
          Wait 86400\nExpectExit",
     );
     let output = suite.write("old", "").record();
-    let days: Vec<Vec<_>> = output.lines().map(|line| line.split(' ').filter(|word| word.starts_with("20")).collect()).collect();
+    let days: Vec<Vec<_>> = output
+        .lines()
+        .map(|line| line.split(' ').filter(|word| word.starts_with("20")).collect())
+        .collect();
     assert_eq!(days, [["2033-05-17"; 2], ["2033-05-18"; 2], ["2033-05-17"; 2]], "{output}");
 }
 
@@ -52,7 +62,9 @@ fn the_users_own_fonts_and_resources_have_no_effect() {
     let suite = Suite::with_script("Launch xterm -fa Sans -e sh\nCompareScreen");
     suite.record();
     let no_smoothing = "<fontconfig><match target='font'><edit name='antialias'><bool>false</bool></edit></match></fontconfig>";
-    suite.write("me/.config/fontconfig/fonts.conf", no_smoothing).write("me/.Xdefaults", "*background: red\n");
+    suite
+        .write("me/.config/fontconfig/fonts.conf", no_smoothing)
+        .write("me/.Xdefaults", "*background: red\n");
     let mut run = suite.command(&[]);
     run.env("HOME", suite.path("me")).env("XDG_CONFIG_HOME", suite.path("me/.config"));
     Outcome::from(run.output().unwrap()).exits(0);
@@ -64,8 +76,16 @@ fn the_users_own_fonts_and_resources_have_no_effect() {
 fn the_temporary_folder_may_forbid_programs() {
     let suite = Suite::with_script("Launch sh -c 'date +%Y; exec xcalc'\nExpect LCD text 0");
     let mut run = Command::new("unshare");
-    let remount = "mount --bind /tmp /tmp && mount -o remount,bind,noexec /tmp && exec \"$0\" -r";
+    let remount = "mount --bind /tmp /tmp && mount -o remount,bind,noexec /tmp && cd \"$PWD\" && exec \"$0\" -r";
     run.args(["--mount", "sh", "-c", remount, XQA]).current_dir(suite.root());
     Outcome::from(run.output().unwrap()).exits(0).never_says("real time");
     assert_eq!(std::fs::read_to_string(suite.own("prt")).unwrap(), "2033\n");
+}
+
+#[test]
+fn the_server_and_the_window_manager_always_answer_first() {
+    assert_eq!(
+        Suite::with_script("Launch hasty").compile("hasty", &["-lX11"]).record(),
+        "20 of 20\n"
+    );
 }

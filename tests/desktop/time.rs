@@ -18,9 +18,12 @@ fn every_wait_and_timer_takes_exactly_its_virtual_time() {
 
 #[test]
 fn the_same_waits_are_real_on_the_real_clock() {
-    let suite = Suite::with_script("Set clock real\nSet volatile \" \\\\d+\"\nLaunch sh -c '\"$XQA_SOURCE/waits\" 20 >\"$XQA_SOURCE/out\"'\nExpectExit");
+    let suite = Suite::with_script(
+        "Set clock real\nSet volatile \" \\\\d+\"\nLaunch sh -c '\"$XQA_SOURCE/waits\" 20 >\"$XQA_SOURCE/out\"'\nExpectExit",
+    );
     suite.compile("waits", &[]).play().exits(0);
-    let bare = Outcome::from(std::process::Command::new(suite.path("waits")).arg("20").output().unwrap());
+    let bare =
+        Outcome::from(std::process::Command::new(suite.path("waits")).arg("20").output().unwrap());
     for output in [std::fs::read_to_string(suite.path("out")).unwrap(), bare.stdout] {
         assert_eq!(spans(&output).len(), WAYS_TO_WAIT - 1, "{output}");
         assert!(spans(&output).iter().all(|(_, span)| *span >= 20), "{output}");
@@ -30,7 +33,8 @@ fn the_same_waits_are_real_on_the_real_clock() {
 #[test]
 fn a_clock_face_shows_an_hour_later() {
     let clock = "Launch xclock -digital -update 1\n";
-    let suite = Suite::with_script(&format!("{clock}CompareVisual clock\nWait 3600\nCompareVisual clock"));
+    let suite =
+        Suite::with_script(&format!("{clock}CompareVisual clock\nWait 3600\nCompareVisual clock"));
     suite.record();
     let waited = suite.pictures();
     suite.script(&format!("Set date \"2033-05-17 11:00:00\"\n{clock}CompareVisual clock")).record();
@@ -40,7 +44,9 @@ fn a_clock_face_shows_an_hour_later() {
 
 #[test]
 fn date_and_zone_are_settings() {
-    let suite = Suite::with_script("Set date \"2040-02-29 23:30:00\"\nSet timezone Asia/Tokyo\nLaunch date '+%F %R %Z'");
+    let suite = Suite::with_script(
+        "Set date \"2040-02-29 23:30:00\"\nSet timezone Asia/Tokyo\nLaunch date '+%F %R %Z'",
+    );
     assert_eq!(suite.record(), "2040-02-29 23:30 JST\n");
 }
 
@@ -61,20 +67,27 @@ fn a_terminal_hangs_up_on_its_shell() {
 
 #[test]
 fn the_child_of_a_launcher_is_the_program() {
-    let suite = Suite::with_script("Launch setsid -f sh -c 'sleep 600; date +%R; exit 7'\nWait 600\nExpectExit 7");
+    let suite = Suite::with_script(
+        "Launch setsid -f sh -c 'sleep 600; date +%R; exit 7'\nWait 600\nExpectExit 7",
+    );
     assert_eq!(suite.record(), "10:10\n");
 }
 
 #[test]
 fn another_allocator_stays_preloaded() {
-    let suite = Suite::with_script("Launch sh -c 'grep -c -m1 jemalloc /proc/$$/maps; date +%Y; exec xcalc'\nExpect LCD text 0");
-    Outcome::from(suite.command(&["-r"]).env("LD_PRELOAD", "libjemalloc.so.2").output().unwrap()).exits(0);
+    let suite = Suite::with_script(
+        "Launch sh -c 'grep -c -m1 jemalloc /proc/$$/maps; date +%Y; exec xcalc'\nExpect LCD text 0",
+    );
+    Outcome::from(suite.command(&["-r"]).env("LD_PRELOAD", "libjemalloc.so.2").output().unwrap())
+        .exits(0);
     assert_eq!(std::fs::read_to_string(suite.own("prt")).unwrap(), "1\n2033\n");
 }
 
 #[test]
 fn a_program_that_draws_without_pause_gets_sixty_frames_a_second() {
-    let suite = Suite::with_script("Launch glxgears -geometry 64x64\nCompareVisual window:\nWait 0.1\nCompareVisual window:");
+    let suite = Suite::with_script(
+        "Launch glxgears -geometry 64x64\nCompareVisual window:\nWait 0.1\nCompareVisual window:",
+    );
     suite.record();
     assert_ne!(suite.pictures()[0], suite.pictures()[1]);
 }
@@ -82,7 +95,11 @@ fn a_program_that_draws_without_pause_gets_sixty_frames_a_second() {
 #[test]
 fn a_static_program_gets_real_time_and_a_note() {
     let suite = Suite::with_script("Launch waits 8\nExpectExit");
-    suite.compile("waits", &["-static"]).play().exits(0).says("real time was used, because the probe cannot enter `waits`");
+    suite
+        .compile("waits", &["-static"])
+        .play()
+        .exits(0)
+        .says("real time was used, because the probe cannot enter `waits`");
 }
 
 #[test]

@@ -5,15 +5,23 @@ use std::process::{Command, Stdio};
 
 #[test]
 fn a_window_partly_off_the_screen_gives_the_part_that_shows() {
-    let suite = with_pattern("Set wm none\nLaunch pattern a 200x200+1200+1000 blue\nCompareVisual window:\nClick window:");
+    let suite = with_pattern(
+        "Set wm none\nLaunch pattern a 200x200+1200+1000 blue\nCompareVisual window:\nClick window:",
+    );
     assert_eq!(suite.record(), "a clicked\n");
     assert_eq!(suite.pictures()[0].size(), (80, 24));
-    suite.script("Set wm none\nLaunch pattern a 9x9+2000+0 blue\nCompareVisual window:").play().exits(1).says("no part of `window:`");
+    suite
+        .script("Set wm none\nLaunch pattern a 9x9+2000+0 blue\nCompareVisual window:")
+        .play()
+        .exits(1)
+        .says("no part of `window:`");
 }
 
 #[test]
 fn windows_may_come_and_go_during_a_lookup() {
-    let suite = with_pattern("Set clock real\nSet wm none\nLaunch pattern a 50x50 blue flicker\nRepeat 300\nExpect \"a\" width 50\nEnd");
+    let suite = with_pattern(
+        "Set clock real\nSet wm none\nLaunch pattern a 50x50 blue flicker\nRepeat 300\nExpect \"a\" width 50\nEnd",
+    );
     suite.play().exits(0);
 }
 
@@ -25,17 +33,31 @@ fn two_copies_are_told_apart_and_a_covered_one_is_raised() {
              Click app:[1].window:\nKey b\nClick app:[2].window:\nKey c"
         ));
         let output = suite.record();
-        assert_eq!(output, "high got a\nlow clicked\nlow got b\nhigh clicked\nhigh got c\n", "{wm}");
+        assert_eq!(
+            output, "high got a\nlow clicked\nlow got b\nhigh clicked\nhigh got c\n",
+            "{wm}"
+        );
     }
 }
 
 #[test]
 fn a_running_server_can_be_used() {
-    let mut server = Command::new("Xvfb").args(["-displayfd", "1", "-nolisten", "tcp", "-noreset"]).stdout(Stdio::piped()).spawn().unwrap();
-    let number = std::io::BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let suite = Suite::with_script("Launch xcalc\nClick button:\"7\"\nExpect LCD text 7\nCompareVisual window:");
+    let mut server = Command::new("Xvfb")
+        .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset"])
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let number =
+        std::io::BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let suite = Suite::with_script(
+        "Launch xcalc\nClick button:\"7\"\nExpect LCD text 7\nCompareVisual window:",
+    );
     let outcome: Outcome = suite.xqa(&["-r", "--display", &format!(":{number}")]);
-    rustix::process::kill_process(rustix::process::Pid::from_child(&server), rustix::process::Signal::TERM).unwrap();
+    rustix::process::kill_process(
+        rustix::process::Pid::from_child(&server),
+        rustix::process::Signal::TERM,
+    )
+    .unwrap();
     server.wait().unwrap();
     outcome.exits(0).says("real time was used");
     assert!(suite.pictures()[0].pixels.contains(&0xff_ffff));

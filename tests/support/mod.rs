@@ -92,7 +92,10 @@ impl Suite {
     pub fn compile(&self, name: &str, flags: &[&str]) -> &Self {
         let source = format!("{}/tests/programs/{name}.c", env!("CARGO_MANIFEST_DIR"));
         let mut compiler = Command::new("cc");
-        compiler.args(["-Wall", "-Wextra", "-Werror", &source, "-o"]).arg(self.path(name)).args(flags);
+        compiler
+            .args(["-Wall", "-Wextra", "-Werror", &source, "-o"])
+            .arg(self.path(name))
+            .args(flags);
         Outcome::from(compiler.output().expect("cc is installed")).exits(0);
         self
     }
@@ -123,12 +126,20 @@ impl Suite {
     /// The one test's recorded pictures, in order.
     pub fn pictures(&self) -> Vec<Picture> {
         let folder = tempfile::tempdir().unwrap();
-        self.xqa(&["vis", "export", self.own("vis").to_str().unwrap(), folder.path().to_str().unwrap()]).exits(0);
-        let mut paths: Vec<_> = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+        self.xqa(&[
+            "vis",
+            "export",
+            self.own("vis").to_str().unwrap(),
+            folder.path().to_str().unwrap(),
+        ])
+        .exits(0);
+        let mut paths: Vec<_> =
+            std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()).collect();
         paths.sort();
         let decode = |path| {
             let image = image::open(path).unwrap().into_rgb8();
-            let pixels = image.pixels().map(|it| u32::from_be_bytes([0, it[0], it[1], it[2]])).collect();
+            let pixels =
+                image.pixels().map(|it| u32::from_be_bytes([0, it[0], it[1], it[2]])).collect();
             Picture { width: image.width(), height: image.height(), pixels }
         };
         paths.iter().map(decode).collect()

@@ -37,16 +37,15 @@ impl Supervisor {
         for round in 1u64.. {
             let has_served = self.serve(std::mem::take(&mut pause))?;
             match self.threads.sweep()? {
-                Sweep::Still if !has_served && !self.terminals.release_closed(&self.threads) => {
-                    break;
-                }
+                Sweep::Still if !has_served && !self.release_sleepers() => break,
                 Sweep::Still | Sweep::Stirred => {}
                 Sweep::Busy { pid, tid } => {
                     last_busy = Some((pid, tid));
                     // Yielding is in vain while the thread waits for a disk or runs elsewhere.
                     let yielded = Instant::now();
                     std::thread::yield_now();
-                    in_vain = if yielded.elapsed() < SHORTEST_TURN { (in_vain + 1).min(1000) } else { 0 };
+                    in_vain =
+                        if yielded.elapsed() < SHORTEST_TURN { (in_vain + 1).min(1000) } else { 0 };
                     pause = (SHORTEST_TURN * (in_vain / 4).pow(2)).min(LONGEST_PAUSE);
                 }
             }
@@ -62,6 +61,11 @@ impl Supervisor {
         }
         self.is_idle = true;
         self.check_time()
+    }
+
+    /// Lets go of what only the supervisor holds back. True if that may have woken a process.
+    fn release_sleepers(&mut self) -> bool {
+        self.page.pass_turn_on() || self.terminals.release_closed(&self.threads)
     }
 
     pub(super) fn check_time(&self) -> Result<()> {

@@ -5,6 +5,7 @@ use crate::error::{Blame, Error, Result};
 use crate::probe::{PAGE_FILE, Page, Slot, WAKE_SIGNAL, state};
 use crate::settings::{Clock, Settings};
 use memmap2::MmapRaw;
+use rustix::thread::futex;
 use std::sync::atomic::Ordering::SeqCst;
 
 pub struct SharedPage(MmapRaw);
@@ -26,6 +27,17 @@ impl SharedPage {
         page.really_started.store(folder.made_at().as_nanosecond() as i64, SeqCst);
         page.output_inode.store(output_inode, SeqCst);
         Ok(page)
+    }
+
+    /// With all asleep, whoever has the turn is not going to pass it on. True if anyone was waiting.
+    pub(super) fn pass_turn_on(&self) -> bool {
+        let busy = self.busy.load(SeqCst);
+        self.busy.store(busy & busy.wrapping_sub(1), SeqCst);
+        let woken = futex::wake(&self.busy, futex::Flags::empty(), i32::MAX as u32).unwrap_or(0);
+        if woken == 0 {
+            self.busy.store(0, SeqCst);
+        }
+        woken > 0
     }
 }
 
