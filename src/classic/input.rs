@@ -1,7 +1,7 @@
 //! Buttons, keys and drags, with QATS's timing.
 
-use super::Classic;
 use super::regions::Regions;
+use super::{Classic, travel};
 use crate::error::Result;
 use crate::geometry::Point;
 use crate::motif::ScrollBar;
@@ -13,7 +13,7 @@ const HOLD: Duration = Duration::from_millis(750);
 /// Between the presses and releases of a multiple click, and of keys.
 const TICK: Duration = Duration::from_millis(2);
 /// QATS took its time over a command, in which the toolkit's short timers ran out.
-pub(super) const AFTER_COMMAND: Duration = Duration::from_millis(120);
+pub(super) const AFTER_COMMAND: Duration = Duration::from_millis(250);
 
 /// What QATS could type, besides letters and digits.
 const TYPED: &str = " /\\!@#$%^&*()\n\t";
@@ -47,8 +47,10 @@ impl Classic<'_, '_> {
             }
             (_, false) => {}
         }
+        let windows = self.player.desktop.windows_mapped;
         self.stroke(Stroke::Press, modifiers, button)?;
-        if stroke == Stroke::Click && count == 1 {
+        let is_single = stroke == Stroke::Click && count == 1;
+        if is_single && !(self.player.desktop.windows_mapped > windows && self.is_list_dropped()?) {
             return self.stroke(Stroke::Release, modifiers, button);
         }
         let rapid = [Stroke::Release, Stroke::Press].into_iter().cycle();
@@ -58,6 +60,12 @@ impl Classic<'_, '_> {
             self.state.last_press = self.player.desktop.supervisor.now();
         }
         Ok(())
+    }
+
+    /// A slow release would close a combo box's list. QATS's went past it, straight to the widget.
+    fn is_list_dropped(&mut self) -> Result<bool> {
+        let nodes = self.try_tree(&[])?.map(|(tree, _)| tree.nodes).unwrap_or_default();
+        Ok(nodes.iter().any(|node| node.is_showing && node.is_a("XmGrabShell")))
     }
 
     pub(super) fn drag(&mut self, to: &DragEnd, modifiers: Modifiers, button: u8) -> Result<()> {
@@ -73,9 +81,11 @@ impl Classic<'_, '_> {
         self.button(Stroke::Press, modifiers, button, 1)?;
         match to {
             DragEnd::Target(target) => _ = self.locate(target)?,
-            DragEnd::Root(point) => self.travel(*point)?,
+            DragEnd::Root(point) => travel(self.player, *point)?,
             DragEnd::By(offset) => match self.player.desktop.pointer()?.moved(offset.x, offset.y) {
-                end if self.player.desktop.display.bounds().contains(end) => self.travel(end)?,
+                end if self.player.desktop.display.bounds().contains(end) => {
+                    travel(self.player, end)?
+                }
                 _ => self.warn_of_itself("Location of Destination Object is not in hierarchy"),
             },
             DragEnd::Slider { .. } => {}

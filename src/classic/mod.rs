@@ -10,6 +10,7 @@ mod pointer;
 mod regions;
 
 pub use caption::add_captions;
+pub use pointer::travel;
 
 use crate::desktop::{Desktop, install_library};
 use crate::error::{Error, Result};
@@ -78,9 +79,9 @@ pub struct Classic<'p, 'a> {
 }
 
 impl Classic<'_, '_> {
-    /// Follows the program's launch.
-    pub fn begin(&mut self) -> Result<()> {
+    pub fn launch(&mut self) -> Result<()> {
         self.open_recording()?;
+        self.player.launch(&self.player.test.program)?;
         self.await_panel()
     }
 
@@ -99,7 +100,7 @@ impl Classic<'_, '_> {
             Command::Exit => self.press_exit(),
             Command::Hover(target) => self.locate(target).map(drop),
             Command::Leave { target, direction } => self.leave(&target.widget, *direction),
-            Command::MovePointer(point) => self.travel(*point),
+            Command::MovePointer(point) => travel(self.player, *point),
             Command::Button { stroke, modifiers, button, count } => {
                 self.button(*stroke, *modifiers, *button, *count)
             }
@@ -140,7 +141,8 @@ impl Classic<'_, '_> {
         pids.retain(|&pid| desktop.supervisor.process(pid).is_some_and(|it| it.owner.is_tested()));
         pids.sort_by_key(|&pid| pid != self.state.pid);
         for pid in pids {
-            let Some(tree) = Tree::read(desktop, pid, also)? else { continue };
+            let Some(mut tree) = Tree::read(desktop, pid, also)? else { continue };
+            tree.ignores_scrolling = true;
             // Motif makes shells of its own.
             let is_application = |&index: &usize| {
                 let node = &tree.nodes[index];

@@ -3,42 +3,26 @@
 use super::Classic;
 use crate::error::{Error, Result};
 use crate::motif::Tree;
+use crate::probe::motif::PANEL_ATOM;
 use crate::script::{Modifiers, Stroke, WindowAction};
 use std::time::Duration;
-use x11rb::protocol::xproto::{AtomEnum, ClientMessageEvent, ConnectionExt, EventMask};
+use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
 
 /// Some programs sleep between two panels.
 const LONGEST_GAP: Duration = Duration::from_secs(60);
 
-struct Panel {
-    tree: Tree,
-    node: usize,
-}
-
-impl Panel {
-    fn is_showing(&self) -> bool {
-        self.tree.nodes[self.node].is_showing
-    }
-
-    /// It holds the panel's number.
-    fn title(&self) -> Option<&str> {
-        self.tree.shell(self.node).resource("title")
-    }
-}
-
 impl Classic<'_, '_> {
-    fn panel(&mut self) -> Result<Option<Panel>> {
-        let tree = self.try_tree(&[["WMShell", "title", "String"]])?;
-        Ok(tree.and_then(|(tree, shell)| {
-            Some(Panel { node: tree.named(shell, "InstructionBox")?, tree })
-        }))
+    fn panel(&mut self) -> Result<Option<(Tree, usize)>> {
+        let tree = self.try_tree(&[])?;
+        Ok(tree
+            .and_then(|(tree, shell)| tree.named(shell, "InstructionBox").map(|node| (tree, node))))
     }
 
     /// Lets time pass until a panel shows. A program in its main loop shows none, and is played on.
     pub(super) fn await_panel(&mut self) -> Result<()> {
         let limit = self.player.test.settings.wait_limit.max(LONGEST_GAP);
         let end = self.player.desktop.supervisor.now() + limit;
-        while !self.panel()?.is_some_and(|panel| panel.is_showing()) {
+        while !self.panel()?.is_some_and(|(tree, panel)| tree.nodes[panel].is_showing) {
             let desktop = &mut self.player.desktop;
             let (windows, exits) = (desktop.windows_mapped, desktop.supervisor.exits.len());
             let left = end.saturating_sub(desktop.supervisor.now());
@@ -60,47 +44,40 @@ impl Classic<'_, '_> {
         Error::Failed(format!("the program ended before the script's `Exit`{last_words}"))
     }
 
-    /// False if no panel is showing.
-    fn press(&mut self, button: &str) -> Result<bool> {
+    /// The click is for what it does to the pointer and the focus. It is the message after it
+    /// that lets the program go on.
+    fn press(&mut self, is_exit: bool) -> Result<()> {
         let missing =
             || Error::Failed("the program has no instruction panel (`InstructionBox`)".into());
-        let before = self.panel()?.ok_or_else(missing)?;
-        let window = before.tree.shell(before.node).window;
+        let (tree, panel) = self.panel()?.ok_or_else(missing)?;
+        let window = tree.shell(panel).window;
         _ = self.player.act_on_window(window, &WindowAction::Raise)?;
         self.player.desktop.wait(Duration::from_secs(1))?;
-        let Panel { tree, node } = self.panel()?.ok_or_else(missing)?;
-        if self.move_over(
-            &tree,
-            Some(tree.named(node, button).ok_or_else(missing)?.into()),
-            None,
-        )? {
+        let (tree, panel) = self.panel()?.ok_or_else(missing)?;
+        let button =
+            tree.named(panel, if is_exit { "Cancel" } else { "OK" }).ok_or_else(missing)?;
+        if self.move_over(&tree, Some(button.into()), None)? {
             self.button(Stroke::Click, Modifiers::NONE, 1, 1)?;
         }
-        if before.is_showing()
-            && self.panel()?.is_some_and(|it| it.is_showing() && it.title() == before.title())
-        {
-            let mut name = [0; 20];
-            name[..=button.len()].copy_from_slice(format!("*{button}").as_bytes());
-            let message = ClientMessageEvent::new(8, window, AtomEnum::STRING, name);
-            self.player.desktop.display.x.send_event(
-                false,
-                window,
-                EventMask::NO_EVENT,
-                message,
-            )?;
-            self.player.desktop.settle()?;
-        }
-        Ok(before.is_showing())
+        let message = ClientMessageEvent::new(32, window, PANEL_ATOM, [is_exit.into(), 0, 0, 0, 0]);
+        // After Exit the window has usually gone.
+        self.player
+            .desktop
+            .display
+            .x
+            .send_event(false, window, EventMask::NO_EVENT, message)?
+            .ignore_error();
+        self.player.desktop.settle()
     }
 
     pub(super) fn press_continue(&mut self) -> Result<()> {
-        self.press("OK")?;
+        self.press(false)?;
         self.await_panel()
     }
 
     pub(super) fn press_exit(&mut self) -> Result<()> {
-        let is_pressed = self.press("Cancel")?;
+        self.press(true)?;
         self.state.has_exited = true;
-        if is_pressed { self.player.expect_exit(0) } else { Ok(()) }
+        self.player.expect_exit(0)
     }
 }

@@ -6,6 +6,7 @@ use crate::geometry::Rect;
 use crate::judge::{Check, Judge, Scene};
 use crate::motif::Tree;
 use crate::player::{View, place_of};
+use crate::probe::motif::FLAT_VARIABLE;
 use crate::script::Step;
 use crate::visual::osf::Recording;
 use crate::visual::{Environment, Picture, PixelHash};
@@ -54,6 +55,7 @@ impl Classic<'_, '_> {
         if let Some(judge) = self.player.judge.as_mut().filter(|judge| judge.has_osf_baseline()) {
             let recording = Recording::open(&self.player.test.vis).map_err(osf::unusable)?;
             judge.use_osf(recording.sizes().len());
+            self.player.desktop.variables.set(&*FLAT_VARIABLE.to_string_lossy(), "1");
             self.state.recording = Some(recording);
         }
         Ok(())

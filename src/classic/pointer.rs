@@ -5,6 +5,7 @@ use super::regions::Regions;
 use crate::error::Result;
 use crate::geometry::{Point, Rect};
 use crate::motif::{Region, Tree};
+use crate::player::Player;
 use crate::script::{Direction, Place, Target};
 use crate::widgets::Selector;
 
@@ -56,22 +57,39 @@ fn point_beyond(
     Some(first.moved(2 * way.x, 2 * way.y))
 }
 
-impl Classic<'_, '_> {
-    /// In a straight line, with a motion event every ten pixels.
-    pub(super) fn travel(&mut self, to: Point) -> Result<()> {
-        let desktop = &mut self.player.desktop;
-        let screen = desktop.display.bounds();
-        let to = Point::new(to.x.clamp(0, screen.width - 1), to.y.clamp(0, screen.height - 1));
-        let mut at = desktop.pointer()?;
-        while at != to {
-            let (dx, dy) = (f64::from(to.x - at.x), f64::from(to.y - at.y));
-            let share = (STRIDE / dx.hypot(dy)).min(1.0);
-            at = at.moved((dx * share + 0.5).floor() as i32, (dy * share + 0.5).floor() as i32);
+/// In a straight line, ten pixels at a time. The program handled nothing on the way, and Xt
+/// dropped the crossings that had piled up. So only a drag stops at every step; other moves
+/// stop where the window manager could see a change.
+pub fn travel(player: &mut Player, to: Point) -> Result<()> {
+    let is_held = (1..=5).any(|button| player.is_down(button));
+    let desktop = &mut player.desktop;
+    let screen = desktop.display.bounds();
+    let to = Point::new(to.x.clamp(0, screen.width - 1), to.y.clamp(0, screen.height - 1));
+    let mut at = desktop.pointer()?;
+    let tops = desktop.display.top_levels()?;
+    let is_drag = is_held
+        && !tops
+            .iter()
+            .any(|top| top.is_override_redirect && top.frame_rect.intersection(screen).is_some());
+    let clients = desktop.display.rects(&Vec::from_iter(tops.iter().map(|top| top.client)))?;
+    let zone = |point| {
+        tops.iter()
+            .rposition(|top| top.frame_rect.contains(point))
+            .map(|top| (top, clients[top].contains(point)))
+    };
+    while at != to {
+        let before = zone(at);
+        let (dx, dy) = (f64::from(to.x - at.x), f64::from(to.y - at.y));
+        let share = (STRIDE / dx.hypot(dy)).min(1.0);
+        at = at.moved((dx * share + 0.5).floor() as i32, (dy * share + 0.5).floor() as i32);
+        if is_drag || at == to || zone(at) != before {
             desktop.move_pointer(at)?;
         }
-        Ok(())
     }
+    Ok(())
+}
 
+impl Classic<'_, '_> {
     /// False if the pointer could not get there.
     pub(super) fn locate(&mut self, target: &Target) -> Result<bool> {
         let (tree, node) = self.find(&target.widget, &[])?;
@@ -85,8 +103,8 @@ impl Classic<'_, '_> {
         };
         let origin = tree.rect(region).origin();
         match target.place {
-            Place::Offset(offset) => self.travel(origin.moved(offset.x, offset.y))?,
-            Place::Min | Place::Max if tree.is_text(region.node) => self.travel(origin)?,
+            Place::Offset(offset) => travel(self.player, origin.moved(offset.x, offset.y))?,
+            Place::Min | Place::Max if tree.is_text(region.node) => travel(self.player, origin)?,
             _ => return self.move_over(&tree, Some(region), None),
         }
         Ok(true)
@@ -136,7 +154,7 @@ impl Classic<'_, '_> {
             ),
         };
         match point {
-            Some(point) => self.travel(point)?,
+            Some(point) => travel(self.player, point)?,
             None => self.warn(warning),
         }
         Ok(point.is_some())

@@ -98,5 +98,19 @@ pub fn start(
     }
     variables.set("DISPLAY", format!(":{number}"));
     variables.set("XAUTHORITY", authority_file);
-    Ok((Display::connect_own(&socket.0, &cookie)?, socket))
+    let display = Display::connect_own(&socket.0, &cookie)?;
+    if !settings.font_path.is_empty() {
+        // The server silently drops a folder that it cannot read.
+        let taken = x11rb::protocol::xproto::get_font_path(&display.x)?.reply()?.path;
+        let is_taken = |folder: &&std::path::PathBuf| {
+            taken.iter().any(|it| it.name == folder.as_os_str().as_encoded_bytes())
+        };
+        if let Some(folder) = settings.font_path.iter().find(|folder| !is_taken(folder)) {
+            return Err(Error::Input(format!(
+                "`font_path`: the X server refuses {}; check its fonts.dir and fonts.alias",
+                folder.display()
+            )));
+        }
+    }
+    Ok((display, socket))
 }

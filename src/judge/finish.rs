@@ -1,6 +1,6 @@
 //! The verdict on a play that has ended.
 
-use super::output::{compared, difference, storable, without_header};
+use super::output::{compared, difference, storable, without_header, without_mishaps};
 use super::pending::{PENDING_OUTPUT_FILE, PENDING_VERSION, Row, discard, origin};
 use super::{Choice, Ending, Judge, Mode, OUTPUT_FILE, Pending, Seen, Taking, baseline_problem};
 use crate::error::Result;
@@ -224,7 +224,9 @@ impl Judge {
     fn judge_output(&self, ending: Ending) -> Option<Problem> {
         let current = compared(ending.output);
         let recorded = match &self.snapshot.prt {
-            Ok(recorded) if self.setup.classic => compared(without_header(recorded, &current)),
+            Ok(recorded) if self.setup.classic => {
+                compared(&without_mishaps(without_header(recorded, &current)))
+            }
             Ok(recorded) => compared(recorded),
             Err(fault)
                 if fault.kind() == ErrorKind::NotFound && self.setup.mode == Mode::NoPictures =>

@@ -51,6 +51,23 @@ pub fn without_header<'a>(recorded: &'a [u8], current: &[u8]) -> &'a [u8] {
     &recorded[lines(recorded).take(extra).map(<[u8]>::len).sum()..]
 }
 
+/// QATS warned when it asked mwm about a panel before mwm had seen it. Its recordings have these
+/// lines by chance, and they say nothing of the program.
+pub fn without_mishaps(recorded: &[u8]) -> Vec<u8> {
+    let mut raises_panel = false;
+    let is_kept = |line: &&[u8]| match line.trim_ascii() {
+        b"AUTOWARNING** : selection value is NULL!" => false,
+        b"SCRWARNING** : WindowRaise : Command failure" => !raises_panel,
+        text => {
+            if text.starts_with(TRACES[0].as_bytes()) {
+                raises_panel = text.ends_with(b") Continue") || text.ends_with(b") Exit");
+            }
+            true
+        }
+    };
+    lines(recorded).filter(is_kept).collect::<Vec<_>>().concat()
+}
+
 pub struct Patterns(Vec<(Regex, String)>);
 
 impl Patterns {

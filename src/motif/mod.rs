@@ -48,6 +48,8 @@ pub struct Tree {
     pub nodes: Vec<Node>,
     /// Each node's children, and then its popups.
     pub children: Vec<Vec<usize>>,
+    /// Whether characters are placed as if no text were scrolled sideways, as QATS placed them.
+    pub ignores_scrolling: bool,
 }
 
 /// A widget, or a part of one that is no widget.
@@ -75,7 +77,7 @@ impl Tree {
                 children[parent].push(index);
             }
         }
-        Ok(Some(Self { pid, nodes, children }))
+        Ok(Some(Self { pid, nodes, children, ignores_scrolling: false }))
     }
 
     pub fn at_address(&self, address: u64) -> Option<usize> {

@@ -35,7 +35,11 @@ impl Tree {
             Vec::new()
         };
         let [ascent, height, places @ ..] = &numbers[..] else { return Ok(Vec::new()) };
-        let origin = self.nodes[node].inner_origin();
+        let scrolled = places
+            .get(1)
+            .filter(|_| self.ignores_scrolling)
+            .map_or(0, |first| (self.inset(node).x - first).max(0));
+        let origin = self.nodes[node].inner_origin().moved(scrolled, 0);
         let (shift, mut width) = (self.size(node, "highlightThickness").max(1), height / 2);
         let cells = places.as_chunks::<3>().0.array_windows().map(
             |&[[position, x, y], [_, next_x, next_y]]| {
@@ -50,8 +54,8 @@ impl Tree {
     }
 
     fn is_right_to_left(&self, node: usize) -> bool {
-        const HORIZONTAL_MASK: i32 = 0x0c;
-        const RIGHT_TO_LEFT: i32 = 0x04;
+        const HORIZONTAL_MASK: i32 = 0x03;
+        const RIGHT_TO_LEFT: i32 = 0x01;
         self.size(node, "layoutDirection") & HORIZONTAL_MASK == RIGHT_TO_LEFT
     }
 

@@ -102,8 +102,8 @@ impl Player<'_> {
     ) -> Result<(), Failure> {
         if !self.test.program.is_empty() {
             let outcome = self
-                .launch(&self.test.program)
-                .and_then(|()| self.if_classic(|it| it.begin()).unwrap_or(Ok(())));
+                .if_classic(|it| it.launch())
+                .unwrap_or_else(|| self.launch(&self.test.program));
             self.account_for_exits(outcome).map_err(|error| (error, None))?;
         }
         for (step, number) in script.steps().take_while(|step| goes_on(step)).zip(1..) {

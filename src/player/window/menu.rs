@@ -108,7 +108,7 @@ impl Player<'_> {
         self.unpost()?;
         match frame.icon {
             Some(icon) => {
-                self.desktop.move_pointer(icon.centre())?;
+                self.reach(icon.centre())?;
                 self.desktop.pause()?;
                 self.stroke_button(Stroke::Click, Modifiers::NONE, 1, 1)?;
             }

@@ -8,7 +8,7 @@ mod menu;
 
 use super::Player;
 use crate::error::{Error, Result};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::script::{Decoration, Modifiers, Stroke, WindowAction};
 use crate::widgets::Selector;
 use frame::{Frame, ICONIC};
@@ -126,7 +126,7 @@ impl Player<'_> {
                 }
             }
             Iconify => {
-                self.desktop.move_pointer(frame.point_of(Decoration::Minimize))?;
+                self.reach(frame.point_of(Decoration::Minimize))?;
                 self.desktop.display.ask_manager(
                     client,
                     "WM_CHANGE_STATE",
@@ -134,7 +134,7 @@ impl Player<'_> {
                 )?;
             }
             Deiconify => {
-                frame.icon.map(|icon| self.desktop.move_pointer(icon.centre())).transpose()?;
+                frame.icon.map(|icon| self.reach(icon.centre())).transpose()?;
                 self.desktop.display.x.map_window(client)?;
             }
             Maximize | Normalize => self.maximize(&frame, *action == Maximize)?,
@@ -146,9 +146,6 @@ impl Player<'_> {
                     width.unwrap_or(frame.inner.width),
                     height.unwrap_or(frame.inner.height),
                 );
-                if size.x < 1 || size.y < 1 {
-                    return refuse("a window's width and height are above 0");
-                }
                 self.resize(&frame, handle, size)?;
             }
             MoveIcon(to) => {
@@ -189,6 +186,10 @@ impl Player<'_> {
         ));
     }
 
+    fn reach(&mut self, point: Point) -> Result<()> {
+        if self.test.classic { crate::classic::travel(self, point) } else { self.travel(point) }
+    }
+
     fn raise(&mut self, client: Window) -> Result<()> {
         self.desktop
             .display
@@ -200,7 +201,7 @@ impl Player<'_> {
     fn click_frame(&mut self, frame: &Frame, part: Decoration) -> Result<()> {
         self.raise(frame.client)?;
         let point = frame.point_of(part);
-        self.desktop.move_pointer(point)?;
+        self.reach(point)?;
         // A dialog stays above its window, and must not get the click.
         let top = self
             .desktop
@@ -238,6 +239,16 @@ impl Player<'_> {
 
     /// The side opposite the handle stays, also if the window does not take that very size.
     fn resize(&mut self, frame: &Frame, handle: Point, size: Point) -> Result<()> {
+        let mut size = Point::new(size.x.max(1), size.y.max(1));
+        if self.test.classic {
+            // QATS really dragged the handle, and so stopped at the edge of the screen.
+            let (Rect { width, height, .. }, grip) =
+                (self.desktop.display.bounds(), frame.handle(handle));
+            let room =
+                |side: i32, at: i32, end: i32| if side < 0 { at } else { end - 1 - at }.max(0);
+            size.x = size.x.min(frame.inner.width + room(handle.x, grip.x, width));
+            size.y = size.y.min(frame.inner.height + room(handle.y, grip.y, height));
+        }
         if size == Point::new(frame.inner.width, frame.inner.height) {
             return Ok(());
         }
@@ -267,7 +278,7 @@ impl Player<'_> {
         grip: impl Fn(&Frame) -> Point,
     ) -> Result<()> {
         self.raise(frame.client)?;
-        self.desktop.move_pointer(grip(frame))?;
+        self.reach(grip(frame))?;
         let (x, root) = (&self.desktop.display.x, self.desktop.display.root);
         x.grab_pointer(
             false,

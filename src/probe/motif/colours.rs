@@ -1,6 +1,6 @@
 //! Gives each colour resource of each widget the colour of its code, whatever the program asks.
 
-use crate::contract::{CLASSES, FORCED_VARIABLE, GADGETS, PALETTE, codes};
+use crate::contract::{CLASSES, FLAT_VARIABLE, FORCED_VARIABLE, GADGETS, PALETTE, codes};
 use crate::records::{Widget, children, get_or, is_a};
 use crate::sys::*;
 use crate::{Arg, is_asked};
@@ -30,7 +30,7 @@ struct Change {
 /// Called for every shell that has no parent. Motif makes one itself before any other widget.
 pub unsafe fn watch(display: Display) -> Option<()> {
     type Hook = unsafe extern "C" fn(Widget, *mut c_void, *const Change);
-    if !is_asked(FORCED_VARIABLE) || !DISPLAY.load(Relaxed).is_null() {
+    if !(is_asked(FORCED_VARIABLE) || is_asked(FLAT_VARIABLE)) || !DISPLAY.load(Relaxed).is_null() {
         return None;
     }
     DISPLAY.store(display, Relaxed);
@@ -51,13 +51,22 @@ pub unsafe fn watch(display: Display) -> Option<()> {
 
 /// A manager's own gadgets were made before it, and may have copied its first colours since.
 unsafe extern "C" fn created(_: Widget, _: *mut c_void, change: *const Change) {
-    force((*change).widget);
-    children((*change).widget).iter().for_each(|&child| _ = force(child));
+    recolour((*change).widget);
+    children((*change).widget).iter().for_each(|&child| recolour(child));
 }
 
 unsafe extern "C" fn changed(_: Widget, _: *mut c_void, change: *const Change) {
     if CStr::from_ptr((*change).kind) == c"XtSetValues" {
-        force((*change).widget);
+        recolour((*change).widget);
+    }
+}
+
+unsafe fn recolour(widget: Widget) {
+    if is_asked(FORCED_VARIABLE) {
+        force(widget);
+    }
+    if is_asked(FLAT_VARIABLE) && !is_a(widget, c"Shell") && is_a(widget, c"Rect") {
+        crate::pixmaps::flatten_all(widget);
     }
 }
 

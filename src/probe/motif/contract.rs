@@ -6,6 +6,12 @@ use core::ffi::CStr;
 pub const EARLY_VARIABLE: &CStr = c"XQA_MOTIF_EARLY";
 /// Set to force the colours.
 pub const FORCED_VARIABLE: &CStr = c"XQA_MOTIF_FORCED";
+/// Set to give each pixmap two colours.
+pub const FLAT_VARIABLE: &CStr = c"XQA_MOTIF_FLAT";
+
+/// The type of a message to the panel's shell, which is X's `NOTICE`. Its first number is 0 for
+/// `Continue` and 1 for `Exit`.
+pub const PANEL_ATOM: u32 = 62;
 
 /// A colour for each code, picked so that most pictures still look like Motif.
 pub const PALETTE: [u32; 10] = [

@@ -24,6 +24,7 @@ mod colours;
 mod contract;
 mod creation;
 mod panel;
+mod pixmaps;
 #[path = "../xt/records.rs"]
 #[expect(dead_code, reason = "shared with the probe")]
 mod records;
