@@ -8,26 +8,37 @@ use crate::visual::{Album, Difference, Picture, Rules, runs};
 use serde::Serialize;
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
-use std::rc::Rc;
+use std::ops::Range;
 
 const MAX_BYTES: usize = 16 << 20;
 const MAX_FRAMES: usize = 1000;
 
-/// A colour in the low 24 bits of each word, and above it how often it repeats.
-type PackedRow = Rc<[u32]>;
-
 struct Frame {
     place: Place,
-    rows: Vec<(u32, PackedRow)>,
-    bytes: usize,
+    /// A colour in the low 24 bits of each, and above it how often it repeats.
+    words: Vec<u32>,
+    /// Each changed row, and where its words are. Equal neighbours share theirs.
+    rows: Vec<(u32, Range<usize>)>,
     failed: bool,
+}
+
+impl Frame {
+    fn bytes(&self) -> usize {
+        size_of_val(&*self.words) + size_of_val(&*self.rows)
+    }
+
+    fn rows(&self) -> impl Iterator<Item = (u32, &[u32])> {
+        self.rows.iter().map(|(y, words)| (*y, &self.words[words.clone()]))
+    }
 }
 
 #[derive(Default)]
 pub struct Film {
     screen: (u32, u32),
     /// The screen before the first frame that is still held.
-    base: BTreeMap<u32, PackedRow>,
+    base: BTreeMap<u32, Vec<u32>>,
+    /// Where a frame is put together, so that it is allocated once and at its size.
+    words: Vec<u32>,
     frames: VecDeque<Frame>,
     bytes: usize,
     dropped_before: usize,
@@ -66,19 +77,18 @@ impl Film {
         }
         self.screen = screen;
         let failed = std::mem::take(&mut self.failing);
-        let mut frame = Frame { place: place.clone(), rows: Vec::new(), bytes: 0, failed };
-        let (mut above, mut packed): (&[u32], PackedRow) = (&[], Rc::default());
-        let mut words = Vec::new();
+        let (mut above, mut start, mut rows): (&[u32], _, _) = (&[], 0, Vec::new());
+        self.words.clear();
         for (y, row) in changed_rows {
             if row != above {
-                pack(row, &mut words);
-                (above, packed) = (row, words.as_slice().into());
-                frame.bytes += size_of_val(&*packed);
+                (above, start) = (row, self.words.len());
+                pack(row, &mut self.words);
             }
-            frame.rows.push((y, packed.clone()));
+            rows.push((y, start..self.words.len()));
         }
-        frame.bytes += size_of_val(&*frame.rows);
-        self.bytes += frame.bytes;
+        rows.shrink_to_fit();
+        let frame = Frame { place: place.clone(), words: self.words.clone(), rows, failed };
+        self.bytes += frame.bytes();
         self.frames.push_back(frame);
         while self.frames.len() > 1 && (self.bytes > MAX_BYTES || self.frames.len() > MAX_FRAMES) {
             let middle = self.dropped_before + self.frames.len() / 2;
@@ -88,8 +98,10 @@ impl Film {
                 break;
             }
             if let Some(oldest) = self.frames.pop_front() {
-                self.bytes -= oldest.bytes;
-                self.base.extend(oldest.rows);
+                self.bytes -= oldest.bytes();
+                for (y, words) in oldest.rows() {
+                    words.clone_into(self.base.entry(y).or_default());
+                }
                 self.dropped_before += 1;
             }
         }
@@ -117,8 +129,8 @@ impl Film {
         let (mut stills, mut focus) = (Vec::new(), None::<Rect>);
         for (index, frame) in self.frames.iter().enumerate() {
             let mut changed = Difference::default();
-            for (y, packed) in &frame.rows {
-                paint(&mut screen, *y, packed, &mut changed);
+            for (y, packed) in frame.rows() {
+                paint(&mut screen, y, packed, &mut changed);
             }
             let area = if index == 0 { screen.bounds() } else { changed.bounds() };
             let busy = if index == 0 { content(&screen) } else { area };
@@ -153,12 +165,11 @@ fn content(screen: &Picture) -> Rect {
 }
 
 fn pack(row: &[u32], words: &mut Vec<u32>) {
-    words.clear();
-    for (colour, length) in runs(row) {
-        let word = |length: usize| colour & 0xff_ffff | (length as u32 - 1) << 24;
-        words.resize(words.len() + length / 256, word(256));
-        if length % 256 > 0 {
-            words.push(word(length % 256));
+    for (colour, mut length) in runs(row) {
+        while length > 0 {
+            let part = length.min(256);
+            words.push(colour & 0xff_ffff | (part as u32 - 1) << 24);
+            length -= part;
         }
     }
 }

@@ -67,11 +67,15 @@ impl Picture {
 pub fn runs(mut row: &[u32]) -> impl Iterator<Item = (u32, usize)> {
     std::iter::from_fn(move || {
         let colour = *row.first()?;
-        let block = [colour; 16];
+        // With no early exit this becomes a few vector instructions.
+        let is_plain = |block: &[u32; 16]| block.iter().fold(0, |odd, it| odd | it ^ colour) == 0;
         let mut length = 1;
-        if row.get(1) == Some(&colour) {
-            while row[length..].first_chunk() == Some(&block) {
-                length += block.len();
+        while length < row.len().min(4) && row[length] == colour {
+            length += 1;
+        }
+        if length == 4 {
+            while row[length..].first_chunk().is_some_and(is_plain) {
+                length += 16;
             }
             while length < row.len() && row[length] == colour {
                 length += 1;

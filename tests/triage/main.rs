@@ -5,6 +5,7 @@ mod checkpoints;
 mod dialog;
 mod durability;
 mod explanations;
+mod filmstrip;
 mod foreign;
 mod formats;
 mod html;
