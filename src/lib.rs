@@ -6,6 +6,8 @@
 
 pub mod classic;
 
+pub mod capture;
+
 pub mod cli;
 
 pub mod desktop;
@@ -53,6 +55,8 @@ pub mod settings;
 pub mod source;
 
 pub mod suite;
+
+pub mod viewer;
 
 pub mod visual;
 

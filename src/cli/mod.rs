@@ -1,7 +1,11 @@
 //! The command line: one thin file a command. Each `run` returns the exit status.
 
 mod accept;
+mod capture;
 mod check;
+mod doctor;
+mod init;
+mod launch;
 mod list;
 mod make_run;
 mod pict;
@@ -34,6 +38,12 @@ enum Command {
     Exec(run::ExecArgs),
     /// Print a program's widgets, with a selector for each
     Tree(tree::Args),
+    /// Start a suite, with a first test of a program
+    Init(init::Args),
+    /// Write a script from what you do with a program
+    Capture(capture::Args),
+    /// Say what this machine lacks, and whether xqa can see into a program
+    Doctor(doctor::Args),
     /// Name the tests
     List(list::Args),
     /// Read the scripts and RUN.custom files without playing them
@@ -57,6 +67,9 @@ fn dispatch(cli: Cli) -> Result<u8> {
         Command::Run(args) => run::run(args),
         Command::Exec(args) => run::exec(args),
         Command::Tree(args) => tree::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Capture(args) => capture::run(args),
+        Command::Doctor(args) => doctor::run(args),
         Command::List(args) => list::run(args),
         Command::Check(args) => check::run(args),
         Command::MakeRun(args) => make_run::run(args),

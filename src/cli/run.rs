@@ -77,6 +77,9 @@ struct Common {
     /// Play on a running X server, in real time
     #[arg(long, value_name = ":N")]
     display: Option<String>,
+    /// Watch the tests in a window, one at a time; -D sets the pace
+    #[arg(long)]
+    show: bool,
     /// Where the results go
     #[arg(long, value_name = "DIR", default_value = crate::results::DEFAULT_FOLDER)]
     results: PathBuf,
@@ -98,7 +101,12 @@ impl Common {
         Ok(runner::Options {
             flags,
             jobs,
-            player: player::Options { wrap, display: self.display.clone(), ..Default::default() },
+            player: player::Options {
+                wrap,
+                display: self.display.clone(),
+                show: self.show,
+                ..Default::default()
+            },
             report: report::Options {
                 folder: self.results.clone(),
                 verbose: self.verbose,

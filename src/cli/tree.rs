@@ -1,12 +1,11 @@
 //! `xqa tree`: the widgets of a program, with a selector for each.
 
+use super::launch::{launch_only, preamble, script_for};
 use crate::error::{Blame, Error, Result};
 use crate::player::{self, Player, Port};
 use crate::report::{printable, say};
-use crate::script::{Script, quote_word};
-use crate::source::Source;
-use crate::suite::{self, Root, Suite, Test};
-use crate::widgets::{Widget, shortest_selectors};
+use crate::suite::{self, Suite};
+use crate::widgets::{Role, Widget, shortest_selectors};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -21,24 +20,14 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Also write a picture of the screen, with the widgets numbered and their selectors beside it
+    #[arg(long, value_name = "FILE.png")]
+    picture: Option<PathBuf>,
     #[command(flatten)]
     suite: suite::Options,
     /// The program and its arguments
     #[arg(last = true, value_name = "PROGRAM")]
     program: Vec<String>,
-}
-
-/// A test that only launches `program`.
-pub fn launch_only(program: &[String], options: &suite::Options) -> Result<(Test, Script)> {
-    let here = fs_err::canonicalize(".")?;
-    let name = Path::new(&program[0]).file_name().unwrap_or_default();
-    let path = here.join(name).with_added_extension("scr");
-    let line: Vec<_> = program.iter().map(|word| quote_word(word)).collect();
-    let script = Script::parse(
-        &Source::new(&path, format!("Launch {}", line.join(" ")).as_bytes())?,
-        &Default::default(),
-    )?;
-    Ok((Root::of(&here, options)?.script_test(&path, &script)?, script))
 }
 
 pub fn run(args: Args) -> Result<u8> {
@@ -52,7 +41,9 @@ pub fn run(args: Args) -> Result<u8> {
         let loaded = Port::load_script(&test)?;
         (test, loaded)
     } else {
-        launch_only(&args.program, &args.suite).map(|(test, script)| (test, (script, None)))?
+        let path = script_for(&args.program);
+        launch_only(&path, &preamble(&path, &args.program, &[], &args.suite)?, &args.suite)
+            .map(|(test, script)| (test, (script, None)))?
     };
     crate::runner::catch_signals()?;
     let options = player::Options::default();
@@ -63,6 +54,9 @@ pub fn run(args: Args) -> Result<u8> {
     let played = player.set_up(&script).and_then(|()| player.execute(&script, is_wanted));
     // The tree at a failing step is what its author needs to see.
     let tree = player.widgets();
+    if let (Ok(tree), Some(path)) = (&tree, &args.picture) {
+        save_picture(&mut player, tree, path)?;
+    }
     player.clean_up(&script);
     if let Ok(tree) = &tree {
         say(&if args.json { json(tree)? } else { text(tree) });
@@ -72,6 +66,25 @@ pub fn run(args: Args) -> Result<u8> {
         Err((error, _)) => Err(error),
         Ok(()) => tree.map(|_| 0),
     }
+}
+
+/// Containers would hide the widgets that people look for, so only those with no parts are marked.
+fn save_picture(player: &mut Player, tree: &Widget, path: &Path) -> Result<()> {
+    let is_marked = |widget: &Widget| {
+        widget.role != Role::Separator
+            && (widget.children.is_empty()
+                || (!widget.label.is_empty() && widget.role != Role::Window))
+    };
+    let marked = shortest_selectors(tree).into_iter().filter(|(widget, _)| is_marked(widget));
+    let on_screen = marked.filter_map(|(widget, selector)| {
+        Some((widget.rect.intersection(tree.rect)?, selector.to_string()))
+    });
+    let frames = player.desktop.display.top_levels()?.into_iter().map(|top| top.frame_rect);
+    let area =
+        frames.reduce(crate::geometry::Rect::union).and_then(|area| area.intersection(tree.rect));
+    let picture =
+        player.desktop.sketch(area.unwrap_or(tree.rect), &on_screen.collect::<Vec<_>>())?;
+    Ok(fs_err::write(path, picture.to_png()?)?)
 }
 
 fn text(tree: &Widget) -> String {

@@ -13,6 +13,7 @@ mod layout;
 mod pixels;
 mod screen;
 mod server;
+mod sketch;
 mod start;
 mod supervisor;
 mod timing;

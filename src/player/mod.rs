@@ -28,6 +28,7 @@ use crate::judge::Judge;
 use crate::script::{Chord, Command, Mask, Script, Step};
 use crate::settings::Auto;
 use crate::suite::Test;
+use crate::viewer::Viewer;
 use crate::visual::Picture;
 use crate::widgets::sources::{self, Reach};
 use crate::widgets::{Role, Selector, Widget};
@@ -46,6 +47,8 @@ pub struct Options {
     pub wrap: Vec<String>,
     /// A running X server to use in place of a private one.
     pub display: Option<String>,
+    /// Whether a window on the user's display shows the test.
+    pub show: bool,
 }
 
 /// A process has at most one in its life, on its main thread, and no other child processes.
@@ -62,6 +65,7 @@ pub struct Player<'a> {
     held_buttons: Vec<(u8, Held)>,
     held_keys: Vec<(Chord, Held)>,
     focus: focus::Focus,
+    viewer: Option<Viewer>,
     windows: window::Windows,
     stored: HashMap<String, Picture>,
     /// Whether `AutoPerformMonitor` is on.
@@ -86,6 +90,10 @@ impl<'a> Player<'a> {
         })?;
         let work = workplace::prepare(&mut desktop, test, script)?;
         classic::equip(&mut desktop, test)?;
+        let mut viewer = options.show.then(Viewer::connect).transpose()?;
+        if let Some(viewer) = &mut viewer {
+            viewer.open(&format!("xqa: {}", test.name), desktop.display.bounds())?;
+        }
         let is_expectation = |step: &Step| matches!(step.command, Command::ExpectExit(_));
         Ok(Self {
             desktop,
@@ -98,6 +106,7 @@ impl<'a> Player<'a> {
             held_buttons: Vec::new(),
             held_keys: Vec::new(),
             focus: focus::Focus::default(),
+            viewer,
             windows: window::Windows::default(),
             stored: HashMap::new(),
             is_timed: false,

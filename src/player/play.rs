@@ -8,8 +8,12 @@ use crate::results::{Place, Verdict};
 use crate::script::{Hook, Script, Step};
 use crate::source::{Position, shown};
 use crate::suite::Test;
+use crate::viewer::Input;
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
+
+/// How long `--show` stays on each step, unless `-D` says otherwise.
+const SHOW_DELAY: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Job {
@@ -129,13 +133,30 @@ impl Player<'_> {
             Some(judge) => judge.step(place, (0, 0), []),
             None => {}
         }
-        let (started, delay) = (Instant::now(), self.options.delay.unwrap_or_default());
-        while started.elapsed() < delay && !is_interrupted() {
-            std::thread::sleep(
-                delay.saturating_sub(started.elapsed()).min(Duration::from_millis(50)),
-            );
+        self.linger()
+    }
+
+    /// Lets a person see the step. The test's clock stands still meanwhile.
+    fn linger(&mut self) -> Result<()> {
+        let usual = if self.options.show { SHOW_DELAY } else { Duration::ZERO };
+        let started = Instant::now();
+        while !is_interrupted() {
+            let left = self.options.delay.unwrap_or(usual).saturating_sub(started.elapsed());
+            let moment = left.min(Duration::from_millis(50));
+            if let Some(viewer) = &mut self.viewer {
+                let pointer = self.desktop.pointer()?;
+                if viewer.update(&mut self.desktop, Some(pointer), moment)?.contains(&Input::Close)
+                {
+                    self.viewer = None;
+                }
+            } else {
+                std::thread::sleep(moment);
+            }
+            if left.is_zero() {
+                break;
+            }
         }
-        self.desktop.supervisor.deadline += delay;
+        self.desktop.supervisor.deadline += started.elapsed();
         Ok(())
     }
 

@@ -82,10 +82,12 @@ impl Player<'_> {
         self.desktop.pause()
     }
 
-    /// Whether every program that was launched has ended.
-    pub fn have_programs_ended(&mut self) -> bool {
+    /// The last program's exit status, once every program that was launched has ended.
+    pub fn ended_with(&mut self) -> Option<i32> {
         self.programs.update(&self.desktop.supervisor);
-        self.programs.all.iter().all(|program| program.end.is_some())
+        let statuses =
+            self.programs.all.iter().map(|program| program.end.as_ref().map(Exit::number));
+        statuses.collect::<Option<Vec<_>>>()?.pop()
     }
 
     pub fn expect_exit(&mut self, expected: i32) -> Result<()> {

@@ -5,6 +5,7 @@ mod groups;
 mod last_run;
 mod prune;
 
+pub use dialog::canvas::{Canvas, Fallible};
 pub use dialog::{Answer, Dialog, Question, check_display};
 pub use groups::review;
 pub use last_run::{Case, Selection};

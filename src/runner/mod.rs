@@ -50,6 +50,7 @@ pub fn run(suite: &Suite, options: &Options) -> Result<u8> {
     if options.mode() == Mode::Ask {
         crate::review::check_display(options.flags.colour.as_deref().unwrap_or_default())?;
     }
+    options.player.show.then(crate::viewer::Viewer::connect).transpose()?;
     catch_signals()?;
     // What a killed worker leaves behind comes here.
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
@@ -70,7 +71,8 @@ pub fn run(suite: &Suite, options: &Options) -> Result<u8> {
         let result = run_test(test, options, &folder);
         lock().0.finished(result)?;
     };
-    let is_shared_display = options.mode() == Mode::Ask || options.player.display.is_some();
+    let is_shared_display =
+        options.mode() == Mode::Ask || options.player.display.is_some() || options.player.show;
     let jobs = if is_shared_display { 1 } else { options.jobs.min(suite.tests.len()) };
     let outcome: Result<()> = std::thread::scope(|scope| {
         let others: Vec<_> = (1..jobs).map(|_| scope.spawn(work)).collect();

@@ -4,7 +4,7 @@
 //! no library to the start of every test. Each button is a window that bears its label as its
 //! name, so that xqa's own scripts can press it.
 
-mod canvas;
+pub mod canvas;
 mod layout;
 mod panes;
 

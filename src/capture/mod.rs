@@ -1,0 +1,247 @@
+//! Writes a script from what a person does with a program.
+//!
+//! The program runs on a test's desktop, which a window on the person's display shows. Their input
+//! is passed on through XTEST, as a replay's will be, and the clock follows real time.
+
+mod spot;
+mod transcript;
+
+use crate::desktop::{Held, is_interrupted};
+use crate::error::Result;
+use crate::geometry::Point;
+use crate::player::Player;
+use crate::script::{Chord, Modifiers};
+use crate::viewer::{Input, Viewer};
+use crate::widgets::{Role, Selector, Widget};
+use spot::Spot;
+use std::time::{Duration, Instant};
+use transcript::Transcript;
+use xkeysym::Keysym;
+
+/// Shift, Control, Alt and Super. Locks and AltGr only choose the keysym.
+const NAMED_MODIFIERS: u16 = 1 | 4 | 8 | 64;
+const SHIFT: u16 = 1;
+const PICTURE_KEY: Keysym = Keysym::F12;
+const DOUBLE_CLICK_MILLISECONDS: u32 = 250;
+const FRAME: Duration = Duration::from_millis(16);
+/// How much time a replay lets pass after an input.
+const REPLAY_PAUSE: Duration = Duration::from_millis(600);
+
+struct Press {
+    spot: Spot,
+    button: u8,
+    modifiers: u16,
+    is_quick: bool,
+    is_written: bool,
+    held: Held,
+}
+
+struct Session<'p, 'a> {
+    player: &'p mut Player<'a>,
+    transcript: Transcript,
+    pointer: Point,
+    press: Option<Press>,
+    last_press_milliseconds: u32,
+    /// The desktop's time at the last input, and what a replay will find showing after it.
+    last_input: Duration,
+    replay_finds: Option<Widget>,
+    windows_seen: u64,
+}
+
+/// Goes on until the program ends, the window is closed or xqa is interrupted. `save` gets the
+/// commands so far whenever they may have changed.
+pub fn capture(
+    player: &mut Player,
+    viewer: &mut Viewer,
+    mut save: impl FnMut(String) -> Result<()>,
+) -> Result<()> {
+    let (began, start) = (Instant::now(), player.desktop.supervisor.now());
+    let mut session = Session {
+        transcript: Transcript::default(),
+        pointer: player.desktop.pointer()?,
+        press: None,
+        last_press_milliseconds: 0,
+        last_input: start,
+        replay_finds: None,
+        windows_seen: player.desktop.windows_mapped,
+        player,
+    };
+    let mut is_open = true;
+    let mut turn = |session: &mut Session| {
+        let desktop = &mut session.player.desktop;
+        desktop.supervisor.deadline = Instant::now() + session.player.test.settings.timeout;
+        desktop.settle()?;
+        desktop.wait(
+            (start + began.elapsed()).saturating_sub(desktop.supervisor.now()).min(REPLAY_PAUSE),
+        )?;
+        session.watch()?;
+        let inputs = viewer.update(&mut session.player.desktop, None, FRAME)?;
+        inputs.iter().try_for_each(|&input| session.pass_on(input))?;
+        let ended = session.player.ended_with();
+        if let Some(status) = ended {
+            session.transcript.add(format!("ExpectExit {status}"));
+        }
+        if ended.is_some() || inputs.iter().any(|input| !matches!(input, Input::Motion(_))) {
+            save(session.transcript.to_string())?;
+        }
+        Ok(ended.is_none() && !inputs.contains(&Input::Close))
+    };
+    while is_open {
+        is_open = turn(&mut session)
+            .or_else(|error| if is_interrupted() { Ok(false) } else { Err(error) })?;
+    }
+    Ok(())
+}
+
+impl Session<'_, '_> {
+    /// What is under the pointer, and whether a menu is open.
+    fn look(&mut self) -> Result<(Spot, bool)> {
+        let tree = self.player.widgets()?;
+        let spot = Spot::at(self.pointer, &tree, &self.player.desktop.display.top_levels()?);
+        let is_late = |earlier: &Widget| {
+            spot.selector.parse().is_ok_and(|it: Selector| it.find_all(earlier).is_empty())
+        };
+        if self.replay_finds.take().is_some_and(|earlier| is_late(&earlier))
+            && spot.menu_entry.is_none()
+        {
+            self.transcript.add(format!("WaitFor {}", spot.selector));
+        }
+        Ok((spot, tree.walk().any(|widget| widget.role == Role::Menu)))
+    }
+
+    /// Notices what happens without a click: a submenu that opens under the resting pointer, and
+    /// the end of the time that a replay would wait.
+    fn watch(&mut self) -> Result<()> {
+        let desktop = &self.player.desktop;
+        let is_due = desktop.supervisor.now() >= self.last_input + REPLAY_PAUSE;
+        if std::mem::replace(&mut self.windows_seen, desktop.windows_mapped) != self.windows_seen {
+            let tree = self.player.widgets()?;
+            let spot = Spot::at(self.pointer, &tree, &self.player.desktop.display.top_levels()?);
+            let menus = tree.walk().filter(|widget| widget.role == Role::Menu).count();
+            if let Some(entry) =
+                spot.menu_entry.filter(|(window, _)| menus > usize::from(is_menu(&tree, *window)))
+            {
+                self.write_press();
+                self.transcript.pick(entry, true);
+            }
+        }
+        if is_due && self.replay_finds.is_none() {
+            self.replay_finds = Some(self.player.widgets()?);
+        }
+        Ok(())
+    }
+
+    fn write_press(&mut self) {
+        if let Some(press) = self.press.as_mut().filter(|press| !press.is_written) {
+            press.is_written = true;
+            self.transcript.click(
+                press.spot.clone(),
+                press.modifiers,
+                press.button,
+                press.is_quick,
+            );
+        }
+    }
+
+    fn pass_on(&mut self, input: Input) -> Result<()> {
+        match input {
+            Input::Motion(point) => {
+                self.pointer = point;
+                self.player.desktop.move_pointer(point)?;
+                return self.watch();
+            }
+            Input::Press { button, modifiers, milliseconds } if self.press.is_none() => {
+                self.press(button, modifiers & NAMED_MODIFIERS, milliseconds)?;
+            }
+            Input::Release { button }
+                if self.press.as_ref().is_some_and(|it| it.button == button) =>
+            {
+                self.release()?
+            }
+            Input::Key { keysym: PICTURE_KEY, modifiers } => {
+                self.add_picture(modifiers & SHIFT != 0)?
+            }
+            Input::Key { keysym, modifiers } if !keysym.is_modifier_key() => {
+                self.key(keysym, modifiers & NAMED_MODIFIERS)?
+            }
+            _ => return Ok(()),
+        }
+        (self.last_input, self.replay_finds) = (self.player.desktop.supervisor.now(), None);
+        Ok(())
+    }
+
+    fn press(&mut self, button: u8, modifiers: u16, milliseconds: u32) -> Result<()> {
+        let (spot, is_menu_open) = self.look()?;
+        let since_last = milliseconds
+            .wrapping_sub(std::mem::replace(&mut self.last_press_milliseconds, milliseconds));
+        let is_quick = since_last <= DOUBLE_CLICK_MILLISECONDS;
+        let entry = spot.menu_entry.clone().filter(|_| button <= 3);
+        let is_written = entry.map(|entry| self.transcript.pick(entry, is_menu_open)).is_some();
+        // The program must take two clicks as the script does, however late they reach it.
+        if !is_quick && button <= 3 {
+            let desktop = &mut self.player.desktop;
+            desktop
+                .wait((self.last_input + REPLAY_PAUSE).saturating_sub(desktop.supervisor.now()))?;
+        }
+        let held = self.player.desktop.press_button(button, Modifiers(modifiers))?;
+        self.press = Some(Press { spot, button, modifiers, is_quick, is_written, held });
+        Ok(())
+    }
+
+    fn release(&mut self) -> Result<()> {
+        let has_moved = self.press.as_ref().is_some_and(|press| !press.spot.is_near(self.pointer));
+        let end = has_moved.then(|| self.look()).transpose()?.map(|(spot, _)| spot);
+        if end.as_ref().is_none_or(|end| end.menu_entry.is_some()) {
+            self.write_press();
+        }
+        let Some(press) = self.press.take() else { return Ok(()) };
+        match end {
+            Some(Spot { menu_entry: Some(entry), .. }) => self.transcript.pick(entry, true),
+            Some(_) if press.is_written => self.transcript.key(Keysym::Escape.raw(), 0),
+            Some(end) => self.transcript.drag(&press.spot, &end, press.modifiers, press.button),
+            None => {}
+        }
+        self.player.desktop.let_go(press.held)
+    }
+
+    fn key(&mut self, keysym: Keysym, modifiers: u16) -> Result<()> {
+        let character = match keysym {
+            Keysym::Return if modifiers == 0 => Some('\n'),
+            _ => keysym.key_char().filter(|it| !it.is_control()),
+        };
+        let held = match character {
+            Some(character) if modifiers & !SHIFT == 0 => {
+                self.transcript.typed(character);
+                self.player.desktop.press_character(character)?
+            }
+            _ => {
+                // Shift is part of the keysym already, but a script spells Ctrl+Shift+S with it.
+                let (keysym, modifiers) = match character {
+                    Some(letter) if letter.is_ascii_alphabetic() => {
+                        (letter.to_ascii_lowercase().into(), modifiers)
+                    }
+                    Some(sign) if sign != ' ' => (keysym.raw(), modifiers & !SHIFT),
+                    _ => (keysym.raw(), modifiers),
+                };
+                self.transcript.key(keysym, modifiers);
+                self.player.desktop.press_key(Chord { keysym, modifiers: Modifiers(modifiers) })?
+            }
+        };
+        self.player.desktop.let_go(held)
+    }
+
+    fn add_picture(&mut self, is_whole_screen: bool) -> Result<()> {
+        let (spot, _) = self.look()?;
+        self.transcript.add(match is_whole_screen || spot.selector.is_empty() {
+            true => "CompareScreen".into(),
+            false => format!("CompareVisual {}", spot.selector),
+        });
+        Ok(())
+    }
+}
+
+/// Whether a window is an open menu, as opposed to one with a menu bar.
+fn is_menu(tree: &Widget, window: u32) -> bool {
+    let mut windows = tree.children.iter().flat_map(|app| &app.children);
+    windows.any(|it| it.window == window && it.walk().any(|inner| inner.role == Role::Menu))
+}

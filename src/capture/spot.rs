@@ -1,0 +1,69 @@
+//! Names the place under the pointer as a script would.
+
+use crate::desktop::TopLevel;
+use crate::geometry::Point;
+use crate::widgets::{Role, Widget, shortest_selector};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Spot {
+    /// On the root window.
+    pub point: Point,
+    /// Empty on a window's frame or the root window.
+    pub selector: String,
+    /// Given where the place within the widget matters, as in a text or a drawing area.
+    pub offset: Option<Point>,
+    /// For an entry of a menu: the window that shows it, and its label.
+    pub menu_entry: Option<(u32, String)>,
+}
+
+fn is_whole(widget: &Widget) -> bool {
+    use Role::{Button, Cell, CheckBox, ComboBox, Header, Item, MenuItem, Radio, Tab};
+    matches!(widget.role, Button | CheckBox | Radio | MenuItem | Tab | Item | Cell | Header)
+        || (widget.role == ComboBox && widget.walk().all(|inner| inner.role != Role::Entry))
+}
+
+/// The smallest widget at the point, but not the label or picture inside a button.
+fn innermost(widget: &Widget, point: Point) -> &Widget {
+    let inside =
+        widget.children.iter().filter(|child| !is_whole(widget) && child.rect.contains(point));
+    let found = inside.map(|child| innermost(child, point));
+    found.min_by_key(|it| i64::from(it.rect.width) * i64::from(it.rect.height)).unwrap_or(widget)
+}
+
+impl Spot {
+    pub fn at(point: Point, tree: &Widget, top_levels: &[TopLevel]) -> Self {
+        let top = top_levels.iter().rfind(|top| top.frame_rect.contains(point));
+        let mut windows = tree.children.iter().flat_map(|app| &app.children);
+        let window = windows
+            .find(|it| top.is_some_and(|top| top.client == it.window) && it.rect.contains(point));
+        let Some((window, widget)) = window.map(|window| (window.window, innermost(window, point)))
+        else {
+            return Self { point, ..Self::default() };
+        };
+        let is_empty_field =
+            matches!(widget.role, Role::Entry | Role::Text) && widget.value.as_deref() == Some("");
+        let needs_offset = !is_whole(widget) && widget.role != Role::Label && !is_empty_field;
+        let is_entry = widget.role == Role::MenuItem && widget.enabled && !widget.label.is_empty();
+        Self {
+            point,
+            selector: shortest_selector(tree, widget)
+                .filter(|_| widget.enabled)
+                .map(|it| it.to_string())
+                .unwrap_or_default(),
+            offset: needs_offset.then(|| point.moved(-widget.rect.x, -widget.rect.y)),
+            menu_entry: is_entry.then(|| (window, widget.label.clone())),
+        }
+    }
+
+    /// As a command's target.
+    pub fn target(&self) -> String {
+        match self.offset {
+            Some(Point { x, y }) => format!("{} at {x} {y}", self.selector),
+            None => self.selector.clone(),
+        }
+    }
+
+    pub fn is_near(&self, point: Point) -> bool {
+        (self.point.x - point.x).abs().max((self.point.y - point.y).abs()) <= 4
+    }
+}
