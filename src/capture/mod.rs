@@ -67,7 +67,7 @@ pub fn capture(
         player,
     };
     let mut is_open = true;
-    let mut turn = |session: &mut Session| {
+    let mut turn = |session: &mut Session| -> Result<bool> {
         let desktop = &mut session.player.desktop;
         desktop.supervisor.deadline = Instant::now() + session.player.test.settings.timeout;
         desktop.settle()?;

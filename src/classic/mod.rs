@@ -88,7 +88,7 @@ impl Classic<'_, '_> {
     pub fn perform(&mut self, step: &Step) -> Result<()> {
         self.dispatch(step)?;
         self.player.desktop.wait(input::AFTER_COMMAND)?;
-        if !self.state.has_exited && self.player.have_programs_ended() {
+        if !self.state.has_exited && self.player.ended_with().is_some() {
             return Err(self.ended_early());
         }
         Ok(())

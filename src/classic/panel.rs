@@ -26,7 +26,7 @@ impl Classic<'_, '_> {
             let desktop = &mut self.player.desktop;
             let (windows, exits) = (desktop.windows_mapped, desktop.supervisor.exits.len());
             let left = end.saturating_sub(desktop.supervisor.now());
-            if self.player.have_programs_ended() {
+            if self.player.ended_with().is_some() {
                 return Err(self.ended_early());
             }
             if !self.player.desktop.wait_until(left, |it| {

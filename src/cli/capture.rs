@@ -46,6 +46,6 @@ pub fn run(args: Args) -> Result<u8> {
     });
     player.clean_up(&script);
     outcome?;
-    say(&format!("Wrote {0}. Record its baselines with `xqa -r {0}`.", args.script.display()));
+    say(format!("Wrote {0}. Record its baselines with `xqa -r {0}`.", args.script.display()));
     Ok(0)
 }

@@ -58,7 +58,7 @@ pub fn run(args: Args) -> Result<u8> {
         Error::Input(format!("the program `{}` is not here, and not in PATH", program[0]))
     })?;
     if let Some(obstacle) = executable::obstacle(&path) {
-        say(&format!(
+        say(format!(
             "LIMITED  the probe cannot enter {}: it is {obstacle}. Its tests run in real time.",
             path.display()
         ));
@@ -69,12 +69,12 @@ pub fn run(args: Args) -> Result<u8> {
     crate::runner::catch_signals()?;
     let options = player::Options::default();
     let mut player = Player::start(&test, &script, &options)?;
-    say(&format!("ok       a desktop of {} starts", settings.screen));
+    say(format!("ok       a desktop of {} starts", settings.screen));
     player.execute(&script, |_| true).map_err(|(error, _)| error)?;
     if !args.program.is_empty() {
-        say(&describe_widgets(&player.widgets()?));
+        say(describe_widgets(&player.widgets()?));
     }
-    player.desktop.supervisor.notes().iter().for_each(|note| say(&format!("LIMITED  {note}")));
+    player.desktop.supervisor.notes().iter().for_each(|note| say(format!("LIMITED  {note}")));
     player.end_programs().map(|()| 0)
 }
 

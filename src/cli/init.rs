@@ -54,7 +54,7 @@ fn first_test(script: &Path, program: &[String]) -> Result<u8> {
         script,
         preamble(script, program, &[], &options)? + "CompareScreen as start\n" + &hints,
     )?;
-    say(&format!("Wrote {name}."));
+    say(format!("Wrote {name}."));
     let suite = Suite::find(&[script.into()], &options)?;
     suite.require_sound()?;
     let flags = Flags { record: true, ..Flags::default() };

@@ -79,9 +79,9 @@ fn save_picture(player: &mut Player, tree: &Widget, path: &Path) -> Result<()> {
     let on_screen = marked.filter_map(|(widget, selector)| {
         Some((widget.rect.intersection(tree.rect)?, selector.to_string()))
     });
-    let frames = player.desktop.display.top_levels()?.into_iter().map(|top| top.frame_rect);
+    let windows = tree.children.iter().flat_map(|app| &app.children).map(|window| window.rect);
     let area =
-        frames.reduce(crate::geometry::Rect::union).and_then(|area| area.intersection(tree.rect));
+        windows.reduce(crate::geometry::Rect::union).and_then(|area| area.intersection(tree.rect));
     let picture =
         player.desktop.sketch(area.unwrap_or(tree.rect), &on_screen.collect::<Vec<_>>())?;
     Ok(fs_err::write(path, picture.to_png()?)?)
