@@ -155,6 +155,19 @@ impl Desktop {
         Ok(Held { button: Some(button), ..held })
     }
 
+    /// Many notches at a time, since a long list takes thousands.
+    pub fn turn_wheel(&mut self, button: u8, notches: u32) -> Result<()> {
+        const BATCH: u32 = 50;
+        for notch in 1..=notches {
+            self.fake(xproto::BUTTON_PRESS_EVENT, button, Point::default())?;
+            self.fake(xproto::BUTTON_RELEASE_EVENT, button, Point::default())?;
+            if notch % BATCH == 0 || notch == notches {
+                self.settle()?;
+            }
+        }
+        Ok(())
+    }
+
     pub fn release(&mut self, held: Held) -> Result<()> {
         let button = held.button.map(|button| (xproto::BUTTON_RELEASE_EVENT, button));
         let keys = held.keys.iter().rev().map(|&code| (xproto::KEY_RELEASE_EVENT, code));

@@ -1,22 +1,23 @@
 //! Finds the point at which a click reaches a widget and nothing else.
 
 use super::Player;
+use super::scroll::view_of;
 use crate::desktop::TopLevel;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect};
 use crate::script::{Place, Target};
-use crate::widgets::{Role, Selector, Widget};
-use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt, StackMode};
+use crate::widgets::{Handle, Role, Widget};
+use std::fmt::Display;
+use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt, StackMode, Window};
 
 /// The part of the last widget of `path` that its ancestors do not clip.
 pub fn visible_rect(path: &[&Widget]) -> Option<Rect> {
-    let mut rects = path.iter().filter(|widget| widget.role != Role::App).map(|widget| widget.rect);
-    let first = rects.next()?;
-    rects.try_fold(first, Rect::intersection)
+    let ancestors = path.windows(2).filter(|pair| pair[0].role != Role::App);
+    ancestors.map(|pair| view_of(pair[0], pair[1])).try_fold(path.last()?.rect, Rect::intersection)
 }
 
 /// The centre, and then points ever farther from it.
-fn candidates(area: Rect) -> Vec<Point> {
+pub fn candidates(area: Rect) -> Vec<Point> {
     const STEPS: i32 = 16;
     let along = |start: i32, length: i32, step: i32| start + (length - 1) * step / STEPS;
     let steps = (0..=STEPS).flat_map(|x| (0..=STEPS).map(move |y| (x, y)));
@@ -33,7 +34,7 @@ fn acts_on_click(widget: &Widget) -> bool {
 }
 
 /// Where other widgets of the same window might take the click: those beside the path that overlap
-/// its end, and buttons inside a target that is no button itself.
+/// its end, and buttons or check marks inside a target that is no button itself.
 fn rivals(path: &[&Widget], area: Rect) -> Vec<Rect> {
     let siblings = path
         .windows(2)
@@ -41,73 +42,139 @@ fn rivals(path: &[&Widget], area: Rect) -> Vec<Rect> {
         .flat_map(|pair| pair[0].children.iter().filter(|it| !std::ptr::eq(*it, pair[1])));
     let target =
         path.last().filter(|target| !acts_on_click(target) && target.role != Role::ComboBox);
-    let inside =
-        target.into_iter().flat_map(|target| target.walk()).filter(|widget| acts_on_click(widget));
+    let is_mark =
+        |it: &Widget| it.role == Role::Cell && it.checked.is_some() && it.label.is_empty();
+    let inside = target.into_iter().flat_map(|target| target.walk());
+    let inside = inside.filter(|widget| acts_on_click(widget) || is_mark(widget));
     siblings.chain(inside).filter_map(|rival| rival.rect.intersection(area)).collect()
+}
+
+/// A widget of the same window that is certain to take every click in `area`. Later siblings lie on
+/// top, except in Xt; a panel, label or image may let clicks through.
+fn cover<'a>(path: &[&'a Widget], area: Rect) -> Option<&'a Widget> {
+    let covers = |it: &Widget| it.rect.intersection(area) == Some(area);
+    let on_top = path.windows(2).skip(2).flat_map(|pair| {
+        let is_xt = matches!(pair[1].handle, Handle::Xt { .. });
+        let later = pair[0].children.iter().rev().take_while(|it| !std::ptr::eq(*it, pair[1]));
+        let earlier = pair[0].children.iter().take_while(|it| !std::ptr::eq(*it, pair[1]));
+        later
+            .filter(move |_| !is_xt)
+            .chain(earlier.filter(move |it| is_xt || it.role == Role::Menu))
+    });
+    let is_solid =
+        |it: &Widget| acts_on_click(it) || matches!(it.role, Role::Menu | Role::Entry | Role::Text);
+    on_top.filter(|it| covers(it)).flat_map(Widget::walk).find(|it| is_solid(it) && covers(it))
 }
 
 fn top_level_at(top_levels: &[TopLevel], point: Point) -> Option<&TopLevel> {
     top_levels.iter().rfind(|top| top.frame_rect.contains(point))
 }
 
+fn require_enabled(path: &[&Widget], name: &str) -> Result<()> {
+    match path.last().is_none_or(|widget| widget.enabled) {
+        true => Ok(()),
+        false => Err(Error::Failed(format!("`{name}` is insensitive"))),
+    }
+}
+
 impl Player<'_> {
     /// `must_be_enabled` is for input that an insensitive widget would ignore.
     pub fn aim(&mut self, target: &Target, must_be_enabled: bool) -> Result<Point> {
-        let tree = self.widgets_for(&target.widget)?;
+        let (tree, name) = (self.widgets_for(&target.widget)?, target.widget.to_string());
         self.with_path(&tree, target, |player, path| {
-            let widget = path.last().copied().unwrap_or(&tree);
-            if must_be_enabled && !widget.enabled {
-                return Err(Error::Failed(format!("`{}` is insensitive", target.widget)));
+            if must_be_enabled {
+                require_enabled(path, &name)?;
             }
+            let rect = path[path.len() - 1].rect;
             match target.place {
-                Place::Offset(offset) => Ok(widget.rect.origin().moved(offset.x, offset.y)),
-                _ => player.aim_at(path, &target.widget),
+                Place::Offset(offset) => match rect.origin().moved(offset.x, offset.y) {
+                    point if rect.contains(point) && !target.is_part() => {
+                        player.approach(path, Some(offset), &name)
+                    }
+                    point => Ok(point),
+                },
+                _ if target.is_part() => player.aim_at(path, &name),
+                _ => player.approach(path, None, &name),
             }
         })
     }
 
-    /// `path` leads from the desktop to the widget. Its window is raised if others cover it.
-    pub fn aim_at(&mut self, path: &[&Widget], selector: &Selector) -> Result<Point> {
-        let out_of_view = || {
-            Error::Failed(format!("`{selector}` is out of view: scrolled away, or off the screen"))
+    /// The point at which to click the last widget of `path`, which must be sensitive.
+    pub fn aim_to_click(&mut self, path: &[&Widget], name: &str) -> Result<Point> {
+        require_enabled(path, name)?;
+        self.approach(path, None, name)
+    }
+
+    /// Scrolls the widget, or the point at `offset` in it, into view, and aims there.
+    fn approach(&mut self, path: &[&Widget], offset: Option<Point>, name: &str) -> Result<Point> {
+        let aim = |player: &mut Self, path: &[&Widget]| {
+            let corner = path[path.len() - 1].rect.origin();
+            let spot = offset.map(|it| Rect::new(corner.x + it.x, corner.y + it.y, 1, 1));
+            let spot = spot.map(|rect| Widget { rect, ..Widget::default() });
+            player.aim_at(&[path, spot.as_ref().as_slice()].concat(), name)
         };
-        let area = visible_rect(path).ok_or_else(out_of_view)?;
-        let Some(window) = path.get(2).map(|top| top.window) else { return Ok(area.centre()) };
+        match self.scroll_to(path, offset, name)? {
+            Some(trail) => self.visit(&trail, aim),
+            None => aim(self, path),
+        }
+    }
+
+    /// `path` leads from the desktop to the widget. Its window is raised if others cover it.
+    pub fn aim_at(&mut self, path: &[&Widget], name: impl Display) -> Result<Point> {
+        let area = visible_rect(path).ok_or_else(|| {
+            Error::Failed(format!(
+                "`{name}` is out of view: off the screen, or where no scrolling reaches"
+            ))
+        })?;
+        let Some(window) = path.get(2).map(|top| top.window).filter(|&window| window != 0) else {
+            return Ok(area.centre());
+        };
+        if let Some(cover) = cover(path, area) {
+            return Err(Error::Failed(format!("`{name}` is covered by a {}", cover.summary())));
+        }
         let rivals = rivals(path, area);
         let mut points = candidates(area);
         if points.iter().any(|&point| rivals.iter().all(|rival| !rival.contains(point))) {
             points.retain(|&point| rivals.iter().all(|rival| !rival.contains(point)));
         }
-        let mut cover = None;
-        for is_raised in [false, true] {
+        self.uncover(window, &points, name)
+    }
+
+    /// The first of `points` at which nothing lies over `window`.
+    pub(super) fn uncover(
+        &mut self,
+        window: Window,
+        points: &[Point],
+        name: impl Display,
+    ) -> Result<Point> {
+        let (mut has_raised, mut has_moved) = (false, false);
+        let cover = loop {
             let top_levels = self.desktop.display.top_levels()?;
-            let is_open = |point: &&Point| {
-                top_level_at(&top_levels, **point).is_none_or(|top| top.client == window)
+            let cover_of =
+                |point| top_level_at(&top_levels, point).filter(|top| top.client != window);
+            let open = points.iter().find(|&&point| cover_of(point).is_none());
+            let (None, Some(cover)) = (open, cover_of(points[0])) else {
+                return Ok(*open.unwrap_or(&points[0]));
             };
-            if let Some(&point) = points.iter().find(is_open) {
-                return Ok(point);
+            let has_tried =
+                if cover.is_override_redirect { &mut has_moved } else { &mut has_raised };
+            if std::mem::replace(has_tried, true) {
+                break cover.clone();
             }
-            cover = top_level_at(&top_levels, points[0]).cloned();
-            if is_raised || cover.as_ref().is_some_and(|cover| cover.is_override_redirect) {
-                break;
+            if cover.is_override_redirect {
+                // A tooltip goes when the pointer comes.
+                self.travel(points[0])?;
+            } else {
+                let raise = ConfigureWindowAux::new().stack_mode(StackMode::ABOVE);
+                self.desktop.display.x.configure_window(window, &raise)?;
+                self.desktop.settle()?;
             }
-            self.desktop.display.x.configure_window(
-                window,
-                &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE),
-            )?;
-            self.desktop.settle()?;
             self.desktop.pause()?;
-        }
-        let title = self
-            .desktop
-            .display
-            .titles(&Vec::from_iter(cover.as_ref().map(|it| it.client)))?
-            .concat();
-        Err(Error::Failed(match cover.is_some_and(|cover| cover.is_override_redirect) {
-            true => format!("`{selector}` is covered by an open menu or pop-up"),
-            false => {
-                format!("`{selector}` is covered by the window \"{title}\", which stays on top")
-            }
+        };
+        let title = self.desktop.display.titles(&[cover.client])?.concat();
+        Err(Error::Failed(match cover.is_override_redirect {
+            true => format!("`{name}` is covered by an open menu or pop-up"),
+            false => format!("`{name}` is covered by the window \"{title}\", which stays on top"),
         }))
     }
 }

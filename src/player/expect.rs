@@ -4,7 +4,7 @@ use super::Player;
 use crate::error::{Error, Result};
 use crate::script::{Condition, Expected, quote};
 use crate::source::suggestion;
-use crate::widgets::sources::{self, Value};
+use crate::widgets::sources::{self, Reach, Value};
 use crate::widgets::{Role, Selector, Widget};
 use std::fmt::Write;
 use std::time::Duration;
@@ -90,19 +90,32 @@ impl Player<'_> {
         if self.desktop.supervisor.is_paced() {
             return self.wait_for(selector, Some(condition));
         }
-        let tree = self.widgets()?;
+        let tree = self.widgets_reaching(selector)?;
         self.check(&tree, selector, Some(condition))
     }
 
     /// Lets time pass until `holds`, for at most the `wait_limit` setting. False if it never did.
     pub fn wait_for_widgets(
         &mut self,
+        holds: impl FnMut(&mut Self, &Widget) -> Result<bool>,
+    ) -> Result<bool> {
+        self.wait_reaching(None, holds)
+    }
+
+    /// Rows out of view are looked at each time only for a selector that speaks of rows.
+    fn wait_reaching(
+        &mut self,
+        selector: Option<&Selector>,
         mut holds: impl FnMut(&mut Self, &Widget) -> Result<bool>,
     ) -> Result<bool> {
         let start = self.desktop.supervisor.now();
         let end = start + self.test.settings.wait_limit;
         loop {
-            let (tree, now) = (self.widgets()?, self.desktop.supervisor.now());
+            let tree = match selector.filter(|selector| selector.names_a_row()) {
+                Some(selector) => self.widgets_reaching(selector)?,
+                None => self.widgets()?,
+            };
+            let now = self.desktop.supervisor.now();
             if holds(self, &tree)? {
                 if now > start {
                     // What has just appeared may not be drawn yet.
@@ -123,15 +136,17 @@ impl Player<'_> {
         let holds = |this: &mut Self, tree: &Widget| {
             Ok(!selector.find_all(tree).is_empty() && this.check(tree, selector, condition).is_ok())
         };
-        if self.wait_for_widgets(holds)? {
+        if self.wait_reaching(Some(selector), holds)? {
             return Ok(());
         }
-        let tree = self.widgets()?;
+        let tree = self.widgets_reaching(selector)?;
         self.check(&tree, selector, condition).map_err(|error| self.after_waiting(error))
     }
 
     pub(super) fn wait_gone(&mut self, selector: &Selector) -> Result<()> {
-        match self.wait_for_widgets(|_, tree| Ok(selector.find_all(tree).is_empty()))? {
+        match self
+            .wait_reaching(Some(selector), |_, tree| Ok(selector.find_all(tree).is_empty()))?
+        {
             true => Ok(()),
             false => {
                 Err(self.after_waiting(Error::Failed(format!("`{selector}` is still showing"))))
@@ -149,7 +164,10 @@ impl Player<'_> {
     }
 
     pub(super) fn dump(&mut self, selector: &Selector) -> Result<()> {
-        let tree = self.widgets_for(selector)?;
+        let mut tree = self.widgets_for(selector)?;
+        if selector.find(&tree)?.walk().any(|it| matches!(it.role, Role::List | Role::Table)) {
+            tree = self.widgets_within(Reach::ALL)?;
+        }
         let mut lines = format!("Dump {selector}\n");
         dump(selector.find(&tree)?, 1, &mut lines);
         self.print(lines);

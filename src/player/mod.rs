@@ -7,12 +7,17 @@ mod expect;
 mod focus;
 mod keys;
 mod manual;
+mod menu;
 mod pictures;
 mod play;
 mod pointer;
 mod port;
 mod programs;
+mod scroll;
+mod select;
+mod slide;
 mod stored;
+mod trail;
 mod window;
 mod workplace;
 
@@ -185,9 +190,8 @@ impl<'a> Player<'a> {
                 Ok(())
             }
             Command::Manual => self.manual(),
-            Command::Menu(_) | Command::Select { .. } => {
-                Err(Error::Input("this command cannot be played yet".into()))
-            }
+            Command::Menu(labels) => self.menu(labels),
+            Command::Select { widget, value } => self.select(widget, value),
             Command::Continue | Command::Exit => {
                 Err(Error::Input("only a classic script has a panel".into()))
             }
@@ -196,20 +200,34 @@ impl<'a> Player<'a> {
 
     /// All that is showing.
     pub fn widgets(&mut self) -> Result<Widget> {
-        self.widgets_within(Reach::View)
+        self.widgets_within(Reach::VIEW)
     }
 
     pub fn widgets_within(&mut self, reach: Reach) -> Result<Widget> {
         sources::snapshot(&mut self.desktop, &self.programs.names(), reach)
     }
 
-    /// All that is showing, with the rows out of view only if `selector` finds nothing else.
+    /// All that is showing, with as many rows out of view as it takes for `is_enough`.
+    fn widgets_until(&mut self, is_enough: impl Fn(&Widget) -> bool) -> Result<Widget> {
+        let (mut tree, mut rows) = (Widget::default(), 0);
+        for reach in Reach::SEARCH {
+            tree = self.widgets_within(reach)?;
+            let is_row =
+                |it: &&Widget| matches!(it.role, Role::Row | Role::Item) && !it.is_stand_in();
+            let before = std::mem::replace(&mut rows, tree.walk().filter(is_row).count());
+            // A view may hold the first hundred rows already.
+            if is_enough(&tree) || rows == 0 || (rows == before && rows < 100) {
+                break;
+            }
+        }
+        Ok(tree)
+    }
+
     fn widgets_reaching(&mut self, selector: &Selector) -> Result<Widget> {
-        let tree = self.widgets_within(selector.row_number().map_or(Reach::View, Reach::Row))?;
-        let has_rows = || tree.walk().any(|it| matches!(it.role, Role::Row | Role::Item));
-        match selector.find_all(&tree).iter().all(|it| it.is_stand_in()) && has_rows() {
-            true => self.widgets_within(Reach::All),
-            false => Ok(tree),
+        match selector.row_number() {
+            Some(number) => self.widgets_within(Reach::row(number)),
+            None => self
+                .widgets_until(|tree| selector.find_all(tree).iter().any(|it| !it.is_stand_in())),
         }
     }
 

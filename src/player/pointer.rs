@@ -4,7 +4,7 @@ use super::Player;
 use crate::desktop::BEAT;
 use crate::error::{Error, Result};
 use crate::geometry::Point;
-use crate::script::{Direction, DragEnd, Modifiers, Stroke, Target};
+use crate::script::{Direction, DragEnd, Modifiers, Place, Stroke, Target};
 
 /// How far the pointer goes at a time in a drag.
 const STRIDE: i32 = 10;
@@ -130,6 +130,9 @@ impl Player<'_> {
         button: u8,
     ) -> Result<()> {
         if let Some(from) = from {
+            if let DragEnd::Target(target) = to {
+                self.scroll_into_view(target)?;
+            }
             let start = self.aim(from, true)?;
             self.travel(start)?;
         }
@@ -144,6 +147,17 @@ impl Player<'_> {
         };
         self.move_to(end)?;
         self.button(Stroke::Release, modifiers, button, 1)
+    }
+
+    /// Nothing is scrolled while a button is down, so the end of a drag is seen to beforehand.
+    fn scroll_into_view(&mut self, target: &Target) -> Result<()> {
+        let tree = self.widgets_reaching(&target.widget)?;
+        if let [widget] = target.widget.find_all(&tree)[..] {
+            let offset = if let Place::Offset(offset) = target.place { Some(offset) } else { None };
+            let path = tree.path_to(widget).unwrap_or_default();
+            self.scroll_to(&path, offset, &target.widget.to_string())?;
+        }
+        Ok(())
     }
 
     /// Leaves no key or button down, which matters on a server that outlives the test.

@@ -1,6 +1,6 @@
 //! The probe: a library preloaded into every process of a desktop.
 //!
-//! It gives them one virtual clock and one identity, and answers questions about Xt and GTK widgets. It
+//! It gives them one virtual clock and one identity, and answers questions about widgets. It
 //! has no dependencies and never allocates, since allocators read the clock. Where the shared
 //! page is missing, every function behaves as the C library's does.
 
@@ -19,6 +19,7 @@ mod gtk;
 mod identity;
 mod mailbox;
 mod page;
+mod qt;
 mod server;
 mod shared;
 mod signals;

@@ -82,7 +82,7 @@ fn target(args: &mut Arguments) -> Result<Target> {
 
 fn condition(args: &mut Arguments) -> Result<Condition> {
     let property = args.text("a property, such as `text`")?;
-    let is_flag = ["checked", "enabled", "focused"].contains(&property.as_str());
+    let is_flag = ["checked", "selected", "enabled", "focused"].contains(&property.as_str());
     let expected = if is_flag && args.remaining() == 0 {
         Expected::Equal("true".into())
     } else if args.remaining() > 1 && args.keyword("matches") {

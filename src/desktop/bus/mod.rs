@@ -7,15 +7,18 @@ mod peer;
 mod registry;
 
 pub use message::{Body, Message, Values};
-pub use peer::Peer;
+pub use peer::{Identity, Peer};
 pub use registry::ROOT;
 
-use super::{Desktop, Folder, Owner, Start, Supervisor, Variables, executable};
+use super::{Desktop, Display, Folder, Owner, Start, Supervisor, Variables, executable};
 use crate::error::Result;
 use crate::settings::Auto;
 use rustix::event::{PollFd, PollFlags};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
+use x11rb::connection::Connection as _;
+use x11rb::protocol::xproto::{AtomEnum, PropMode};
+use x11rb::wrapper::ConnectionExt as _;
 
 /// A question for an accessible object.
 pub struct Call<'a> {
@@ -132,7 +135,15 @@ impl Supervisor {
 impl Desktop {
     pub(super) fn offer_bus(&mut self, setting: Auto) -> Result<()> {
         if setting != Auto::Off {
-            self.supervisor.bus = Some(Bus::prepare(&self.folder, &mut self.variables)?);
+            let bus = Bus::prepare(&self.folder, &mut self.variables)?;
+            if self.is_own_server() {
+                // Qt 5 gives up if the session's answer comes after its first turn of events.
+                let Display { x, root, atoms, .. } = &self.display;
+                let (name, kind) = (atoms.AT_SPI_BUS, AtomEnum::STRING);
+                x.change_property8(PropMode::REPLACE, *root, name, kind, bus.address.as_bytes())?;
+                x.flush()?;
+            }
+            self.supervisor.bus = Some(bus);
         }
         if setting == Auto::On { self.supervisor.start_session() } else { Ok(()) }
     }

@@ -18,12 +18,20 @@ enum Stage {
     Closed,
 }
 
+/// What does not change about an accessible object.
+#[derive(Clone, Default)]
+pub struct Identity {
+    pub role: i32,
+    pub name: String,
+    pub class: String,
+}
+
 pub struct Peer {
     pub pid: i32,
     /// The objects that it has reported as shown and not yet as hidden, oldest first.
     pub shown: Vec<String>,
-    /// The role and id of each object that has been asked for them, since they never change.
-    pub identities: HashMap<String, (i32, String)>,
+    /// By path, for each object that has been asked.
+    pub identities: HashMap<String, Identity>,
     pub(super) socket: UnixStream,
     pub(super) replies: HashMap<u32, Message>,
     pub(super) has_listed_listeners: bool,

@@ -37,8 +37,8 @@ pub unsafe fn is_loaded() -> bool {
     [c"libgdk-3.so.0", c"libgtk-4.so.1"].into_iter().any(|file| !loaded_library(file).is_null())
 }
 
-/// The question is `rows N` for the tree, with row N of each table besides those in view (-1 for
-/// all), or `property ADDRESS NAME`.
+/// The question is `rows FIRST LAST` for the tree, with those rows of each table besides the ones
+/// in view, or `property ADDRESS NAME`.
 pub unsafe fn answer(mut question: Question, answer: &mut Answer) -> Option<()> {
     for (file, is_version_4) in [(c"libgtk-3.so.0", false), (c"libgtk-4.so.1", true)] {
         if library().is_null() {
@@ -48,7 +48,7 @@ pub unsafe fn answer(mut question: Question, answer: &mut Answer) -> Option<()> 
     }
     (!library().is_null()).then_some(())?;
     let wanted = match question.word()?.to_bytes() {
-        b"rows" => tree::Wanted::Tree { row: question.number()? },
+        b"rows" => tree::Wanted::Tree { rows: [question.number()?, question.number()?] },
         _ => tree::Wanted::Property { widget: question.number()? as _, name: question.word()? },
     };
     tree::describe_all(wanted, answer)

@@ -45,8 +45,8 @@ struct Rows<'a, 'b> {
     answer: &'a mut Answer<'b>,
     /// The paths of the first and the last row in view, or null.
     in_view: [Object; 2],
-    /// The number of one more row to describe, or -1 for all.
-    extra: isize,
+    /// The numbers of the first and the last of the further rows to describe.
+    extra: [isize; 2],
     path: Object,
     position: isize,
 }
@@ -54,7 +54,7 @@ struct Rows<'a, 'b> {
 pub unsafe fn describe(
     view: Object,
     table: &Record,
-    extra: isize,
+    extra: [isize; 2],
     answer: &mut Answer,
 ) -> Option<()> {
     let model = present(call!(gtk_tree_view_get_model(view => Object) -> Object))?;
@@ -82,10 +82,10 @@ impl Rows<'_, '_> {
         while has_row != 0 {
             self.position += 1;
             let is_past = order(self.in_view[1]).is_none_or(|it| it > 0);
-            if is_past && (0..self.position).contains(&self.extra) {
+            if is_past && self.position > self.extra[1] {
                 return None;
             }
-            if [-1, self.position].contains(&self.extra)
+            if (self.extra[0]..=self.extra[1]).contains(&self.position)
                 || (!is_past && order(self.in_view[0])? >= 0)
             {
                 self.describe_row(&mut row)?;

@@ -10,7 +10,7 @@ use crate::sys::*;
 #[derive(Clone, Copy)]
 pub enum Wanted<'a> {
     Tree {
-        row: isize,
+        rows: [isize; 2],
     },
     /// The widget is looked for, since it may have been destroyed after the supervisor saw it.
     Property {
@@ -51,7 +51,7 @@ impl Walk<'_, '_> {
         let top = if is_a(widget, self.native)? { widget } else { top };
         let (class, role) = self.kinds.of(widget)?;
         match self.wanted {
-            Wanted::Tree { row } => {
+            Wanted::Tree { rows } => {
                 let mut record = Record::new(depth, role, place(widget, top)?);
                 record.window = if widget == top { x_window(top)? } else { 0 };
                 kinds::describe(widget, class, &mut record)?;
@@ -60,7 +60,7 @@ impl Walk<'_, '_> {
                 }
                 record.write(self.answer);
                 if class == b"GtkTreeView" {
-                    rows::describe(widget, &record, row, self.answer);
+                    rows::describe(widget, &record, rows, self.answer);
                 }
             }
             Wanted::Property { widget: wanted, name } if wanted == widget => {

@@ -22,7 +22,7 @@ static OWN_THREAD: AtomicUsize = AtomicUsize::new(0);
 
 /// Called as a thread connects to the X server. The first to do so is taken to be the toolkit's.
 pub unsafe fn adopt_thread() {
-    if toolkit!(XtHooksOfDisplay()).is_some() || crate::gtk::is_loaded() {
+    if toolkit!(XtHooksOfDisplay()).is_some() || crate::gtk::is_loaded() || crate::qt::is_loaded() {
         _ = OWN_THREAD.compare_exchange(0, pthread_self(), Relaxed, Relaxed);
     }
 }
@@ -36,6 +36,7 @@ pub unsafe fn answer(mut question: Question, answer: &mut Answer) -> Option<()> 
     match question.word()?.to_bytes() {
         b"showing" => tree::describe_all(&question, false, answer),
         b"gtk" => crate::gtk::answer(question, answer),
+        b"qt" => crate::qt::answer(question, answer),
         b"all" => tree::describe_all(&question, true, answer),
         b"resource" => resources::describe(living_widget(&mut question)?, question.word()?, answer),
         b"rows" => motif::describe_rows(living_widget(&mut question)?, answer),

@@ -12,7 +12,7 @@ pub fn add_windows(desktop: &mut Desktop, reach: Reach, found: &mut Vec<Found>) 
         if !is_tested || found.iter().any(|(known, _)| *known == pid) {
             continue;
         }
-        let question = ["gtk", "rows", &reach.extra_row().to_string()];
+        let question = ["gtk", "rows", &reach.first.to_string(), &reach.last.to_string()];
         let answer = desktop.supervisor.ask(pid, &question)?.unwrap_or_default();
         let handle = |address: &str| Handle::Gtk { pid, address: address.parse().unwrap_or(0) };
         for window in records::windows(&desktop.display, answer.split('\0'), handle)? {

@@ -17,24 +17,27 @@ use crate::error::Result;
 /// A window of a program, with the process that made it.
 type Found = (i32, Widget);
 
-/// Which rows of long tables and lists to fetch.
+/// The rows of long tables and lists to fetch besides those in view, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Reach {
-    /// Those in view.
-    View,
-    /// Those, and the one of this number, from 1.
-    Row(usize),
-    All,
+pub struct Reach {
+    first: i32,
+    last: i32,
 }
 
 impl Reach {
-    /// As the probe and `tk.tcl` take it.
-    fn extra_row(self) -> isize {
-        match self {
-            Self::View => 0,
-            Self::Row(number) => number.try_into().unwrap_or(isize::MAX),
-            Self::All => -1,
-        }
+    pub const VIEW: Self = Self::up_to(0);
+    pub const ALL: Self = Self::up_to(i32::MAX);
+    /// How a search for a row widens, so that it costs in proportion to how far down the row is.
+    pub const SEARCH: [Self; 4] =
+        [Self::VIEW, Self::up_to(100), Self::up_to(1500), Self::up_to(20_000)];
+
+    const fn up_to(last: i32) -> Self {
+        Self { first: 1, last }
+    }
+
+    pub fn row(number: usize) -> Self {
+        let number = number.try_into().unwrap_or(i32::MAX);
+        Self { first: number, last: number }
     }
 }
 
@@ -93,7 +96,7 @@ pub fn toolkit_property(
     match &widget.handle {
         Handle::Xt { pid, address } => xt_resources::read(desktop, *pid, *address, name),
         Handle::Gtk { pid, address } => gtk::property(desktop, *pid, *address, name),
-        Handle::Tk { app, path } if !path.is_empty() => tk::option(desktop, app, path, name),
+        Handle::Tk { app, path } => tk::option(desktop, app, path, name),
         _ => Ok(None),
     }
 }

@@ -38,7 +38,7 @@ fn read<'a>(
         focused: focused != 0,
         rect: Rect::new(x as i32, y as i32, width as i32, height as i32),
         children: Vec::new(),
-        handle: handle(id?),
+        handle: if matches!(id?, "" | "0") { Handle::None } else { handle(id?) },
         window: window as u32,
     };
     Some(Record { depth, position: position as usize, hint: hint?.into(), widget })

@@ -1,5 +1,5 @@
-# The body of a function of `extra`, the number of a row to describe besides those in view, or -1
-# for all. It lists the showing widgets as records.rs reads them. It defines nothing in the
+# The body of a function of `from` and `to`, the numbers of the rows to describe besides those in
+# view. It lists the showing widgets as records.rs reads them. It defines nothing in the
 # program, and raises no error, since even a caught one changes `errorInfo`.
 
 set roles {
@@ -138,9 +138,9 @@ while {[llength $pending]} {
         set border [winfo pixels $w [$w cget -selectborderwidth]]
         set pitch [expr {[font metrics [$w cget -font] -linespace] + 1 + 2 * $border}]
         set above [lindex [$w bbox $first] 1]
-        set end [expr {$extra < 0 ? [$w size] : min(max($last + 1, $extra), [$w size])}]
+        set end [expr {min(max($last + 1, $to), [$w size])}]
         for {set i 0} {$i < $end && $above ne ""} {incr i} {
-            if {$extra < 0 || $i + 1 == $extra || ($i >= $first && $i <= $last)} {
+            if {($i + 1 >= $from && $i < $to) || ($i >= $first && $i <= $last)} {
                 apply $part 1 item [$w get $i] \
                     [list 0 [expr {$above + ($i - $first) * $pitch}] $width $pitch] \
                     [$w selection includes $i] $enabled [expr {$i + 1}]
@@ -164,13 +164,16 @@ while {[llength $pending]} {
                 [expr {[lindex [$w tabs] $i] eq [$w select]}] [expr {[$w tab $i -state] ne "disabled"}]
         }
     } elseif {$class eq "Treeview"} {
-        # The open rows, in order.
-        set rows {}
-        set stack [list [$w children {}] 0]
+        # The open rows, in order. Without the tree's column a user can open none.
+        set rows [$w children {}]
+        set stack {}
+        if {"tree" in [$w cget -show]} {
+            lassign [list [list $rows 0] {}] stack rows
+        }
         while {[llength $stack]} {
             set stack [lassign $stack family i]
-            foreach row [lrange $family $i end] {
-                lappend rows $row
+            for {} {$i < [llength $family]} {} {
+                lappend rows [set row [lindex $family $i]]
                 incr i
                 if {[llength [set inner [$w children $row]]] && [$w item $row -open]} {
                     set stack [list $inner 0 $family $i {*}$stack]
@@ -200,9 +203,9 @@ while {[llength $pending]} {
             set last [expr {$first + ($height - $above) / $pitch - 1}]
             set selection [$w selection]
             set i -1
-            foreach row $rows {
+            foreach row [lrange $rows 0 [expr {min(max($last, $to), [llength $rows])}]] {
                 incr i
-                if {$extra < 0 || $i + 1 == $extra || ($i >= $first && $i <= $last)} {
+                if {($i + 1 >= $from && $i < $to) || ($i >= $first && $i <= $last)} {
                     apply $part 1 row {} {0 0 0 0} [expr {$row in $selection}] $enabled [expr {$i + 1}]
                     foreach column $columns box $boxes {
                         if {$column eq "#0"} {

@@ -28,10 +28,6 @@ pub fn children(path: &str) -> Call<'_> {
     plain(path, "GetChildren")
 }
 
-pub fn id(path: &str) -> Call<'_> {
-    property(path, ACCESSIBLE, "AccessibleId")
-}
-
 pub fn name(path: &str) -> Call<'_> {
     property(path, ACCESSIBLE, "Name")
 }

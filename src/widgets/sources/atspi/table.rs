@@ -11,7 +11,7 @@ use std::ops::Range;
 
 /// Up to this many cells are fetched without a search for those in view.
 const FEW_CELLS: i32 = 40;
-/// Columns past these are fetched only with [`Reach::All`].
+/// Columns past these are fetched only along with rows that are out of view.
 const USUAL_COLUMNS: i32 = 32;
 
 impl Walk<'_> {
@@ -22,18 +22,13 @@ impl Walk<'_> {
         let (Some(count), Some(mut columns)) = (size[0].number(), size[1].number()) else {
             return Ok(false);
         };
-        let mut rows: BTreeSet<i32> =
-            match self.reach == Reach::All || count.saturating_mul(columns) <= FEW_CELLS {
-                true => (0..count).collect(),
-                false => self.rows_in_view(&path, table.rect, count)?.collect(),
-            };
-        match self.reach {
-            Reach::All => {}
-            Reach::View => columns = columns.min(USUAL_COLUMNS),
-            Reach::Row(number) => {
-                columns = columns.min(USUAL_COLUMNS);
-                rows.extend(i32::try_from(number - 1).ok().filter(|&row| row < count));
-            }
+        let mut rows: BTreeSet<i32> = match count.saturating_mul(columns) <= FEW_CELLS {
+            true => (0..count).collect(),
+            false => self.rows_in_view(&path, table.rect, count)?.collect(),
+        };
+        rows.extend(self.reach.first - 1..self.reach.last.min(count));
+        if self.reach == Reach::VIEW {
+            columns = columns.min(USUAL_COLUMNS);
         }
         if table.role == Role::Table {
             let headers = self.ask((0..columns).map(|column| calls::header(&path, column)))?;

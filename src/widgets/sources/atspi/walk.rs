@@ -2,7 +2,7 @@
 
 use super::calls::{self, Reply, State};
 use crate::desktop::Desktop;
-use crate::desktop::bus::Call;
+use crate::desktop::bus::{Call, Identity};
 use crate::error::Result;
 use crate::widgets::sources::{Reach, shape};
 use crate::widgets::{Handle, Role, Widget};
@@ -36,15 +36,8 @@ fn value_call(widget: &Widget) -> Option<Call<'_>> {
     }
 }
 
-/// Qt's id is a path with the name of each object, or its class where it has none.
-fn name_and_class(id: &str) -> (String, String) {
-    let last = id.rsplit('.').next().unwrap_or_default();
-    let is_class = last.starts_with('Q') && last[1..].starts_with(char::is_uppercase);
-    if is_class { (String::new(), last.into()) } else { (last.into(), String::new()) }
-}
-
-fn widget(pid: i32, path: &str, role: i32, id: &str, state: State) -> Widget {
-    let (role, (name, class)) = (calls::role_of(role, state), name_and_class(id));
+fn widget(pid: i32, path: &str, identity: Identity, state: State) -> Widget {
+    let (role, Identity { name, class, .. }) = (calls::role_of(identity.role, state), identity);
     let checked = match role {
         Role::CheckBox | Role::Radio => Some(state.has(State::CHECKED)),
         // Qt marks the current tab as focused, and only later versions as selected.
@@ -69,21 +62,29 @@ impl Walk<'_> {
         Ok(self.desktop.call_each(self.pid, calls)?.into_iter().map(Reply).collect())
     }
 
-    /// Each object's role and id. Only those of new objects are fetched.
-    fn identify(&mut self, paths: &[&String]) -> Result<Vec<(i32, String)>> {
+    /// Only those of new objects are fetched.
+    fn identify(&mut self, paths: &[&String]) -> Result<Vec<Identity>> {
+        /// As many ids as fit into a question.
+        const BATCH: usize = 500;
         let Some(peer) = self.desktop.accessible(self.pid) else { return Ok(Vec::new()) };
         let new: Vec<_> =
             paths.iter().filter(|path| !peer.identities.contains_key(**path)).collect();
-        let replies = self.ask(new.iter().flat_map(|path| [calls::role(path), calls::id(path)]))?;
-        let Some(peer) = self.desktop.accessible(self.pid) else { return Ok(Vec::new()) };
-        for (path, replies) in new.into_iter().zip(replies.chunks(2)) {
-            let id = replies[1].text().unwrap_or_default();
-            peer.identities.extend(replies[0].number().map(|role| (path.to_string(), (role, id))));
+        for batch in new.chunks(BATCH) {
+            let roles = self.ask(batch.iter().map(|path| calls::role(path)))?;
+            let ids = batch.iter().filter_map(|path| path.rsplit('/').next());
+            let question: Vec<_> = ["qt"].into_iter().chain(ids).collect();
+            let answer = self.desktop.supervisor.ask(self.pid, &question)?.unwrap_or_default();
+            let mut fields = answer.split('\0').map(String::from);
+            let Some(peer) = self.desktop.accessible(self.pid) else { break };
+            for (path, role) in batch.iter().zip(roles) {
+                let [name, class] = [(); 2].map(|()| fields.next().unwrap_or_default());
+                let identity = role.number().map(|role| Identity { role, name, class });
+                peer.identities.extend(identity.map(|it| (path.to_string(), it)));
+            }
         }
-        Ok(paths
-            .iter()
-            .map(|path| peer.identities.get(*path).cloned().unwrap_or_default())
-            .collect())
+        let known = self.desktop.accessible(self.pid).map(|peer| &peer.identities);
+        let identity = |path: &&String| known.as_ref().and_then(|all| all.get(*path)).cloned();
+        Ok(paths.iter().map(|path| identity(path).unwrap_or_default()).collect())
     }
 
     /// Each object, without its children; none for one that is not showing.
@@ -104,8 +105,8 @@ impl Walk<'_> {
         let mut identities = self.identify(&wanted)?.into_iter();
         let mut widgets: Vec<_> = (paths.iter().zip(states))
             .map(|(path, state)| {
-                let (state, (role, id)) = (state?, identities.next()?);
-                Some(widget(self.pid, path, role, &id, state))
+                let (state, identity) = (state?, identities.next()?);
+                Some(widget(self.pid, path, identity, state))
             })
             .collect();
         let details = widgets.iter().flatten().flat_map(|it| {
