@@ -9,7 +9,7 @@ mod terminal;
 
 pub use describe::{describe_environment, describe_problem, plural, printable, say};
 
-use crate::error::Result;
+use crate::error::{Blame, Error, Result};
 use crate::results::{
     DEFAULT_FOLDER, RESULTS_VERSION, ResultsFolder, Run, RunFolder, TestResult, replace_file,
 };
@@ -106,7 +106,7 @@ impl Reporter {
         self.terminal.finished(&result);
         let mut line = serde_json::to_vec(&result).map_err(io::Error::from)?;
         line.push(b'\n');
-        Ok(self.spool.write_all(&line)?)
+        self.spool.write_all(&line).blame(Error::Machine, self.folder.0.display())
     }
 
     /// Prints the summary, writes the reports, and gives the run's exit status.
@@ -114,7 +114,7 @@ impl Reporter {
         self.run.interrupted = interrupted;
         self.run.seconds = self.began.elapsed().as_secs_f64();
         self.terminal.summarise(&self.run);
-        let spool = Spool(self.spool.into_inner().map_err(io::Error::from)?);
+        let spool = Spool(self.spool.into_inner().blame(Error::Machine, self.folder.0.display())?);
         let (run, folder, scratch) = (&self.run, &self.folder.0, &self.run_folder.path);
         replace_file(&folder.join("results.json"), scratch, |out| spool.write_json(run, out))?;
         replace_file(&folder.join("junit.xml"), scratch, |out| junit::write(run, &spool, out))?;
