@@ -3,6 +3,7 @@
 
 mod caption;
 mod input;
+mod logs;
 mod osf;
 mod panel;
 mod pictures;
@@ -10,6 +11,7 @@ mod pointer;
 mod regions;
 
 pub use caption::add_captions;
+pub use logs::{set_logs_aside, write_logs};
 pub use pointer::travel;
 
 use crate::desktop::{Desktop, install_library};

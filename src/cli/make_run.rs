@@ -15,7 +15,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let script = TEMPLATE.replace("ENTRIES\n", &crate::suite::expand_run_custom(&args.folder)?);
+    let own = std::env::current_exe()?;
+    let own = shlex::try_quote(&own.to_string_lossy()).unwrap_or_default().into_owned();
+    let script = TEMPLATE
+        .replace("MAKER", &own)
+        .replace("ENTRIES\n", &crate::suite::expand_run_custom(&args.folder)?);
     let executable = std::fs::Permissions::from_mode(0o777);
     let mut file = tempfile::Builder::new().permissions(executable).tempfile_in(&args.folder)?;
     file.write_all(script.as_bytes())?;

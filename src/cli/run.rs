@@ -16,6 +16,9 @@ pub struct Args {
     /// How many tests to play at once [default: one for each processor]
     #[arg(short, long, value_name = "N")]
     jobs: Option<std::num::NonZeroUsize>,
+    /// Also write RUN_output and RUN_failures in the current folder, as QATS did
+    #[arg(long)]
+    run_logs: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -131,9 +134,14 @@ pub fn run(args: Args) -> Result<u8> {
     let flags =
         Flags { record, batch, no_pictures, ask, trace, delay, all_pixels, dump_windows, colour };
     let jobs = args.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
+    args.run_logs.then(crate::classic::set_logs_aside).transpose()?;
     let suite = Suite::find(&args.paths, &args.common.suite)?;
     suite.require_sound()?;
-    runner::run(&suite, &args.common.options(flags, jobs.get())?)
+    let status = runner::run(&suite, &args.common.options(flags, jobs.get())?)?;
+    if args.run_logs {
+        crate::classic::write_logs(&crate::results::ResultsFolder(args.common.results))?;
+    }
+    Ok(status)
 }
 
 pub fn exec(args: ExecArgs) -> Result<u8> {

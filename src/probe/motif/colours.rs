@@ -56,7 +56,7 @@ unsafe extern "C" fn created(_: Widget, _: *mut c_void, change: *const Change) {
 }
 
 unsafe extern "C" fn changed(_: Widget, _: *mut c_void, change: *const Change) {
-    if CStr::from_ptr((*change).kind) == c"XtSetValues" {
+    if CStr::from_ptr((*change).kind) == c"XtsetValues" {
         recolour((*change).widget);
     }
 }

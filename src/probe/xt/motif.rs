@@ -1,11 +1,18 @@
 //! Where the parts of Motif widgets are.
 
-use super::records::{Widget, get_or};
+use super::records::{Widget, get_or, is_a};
 use crate::mailbox::Answer;
 use crate::sys::*;
 
 /// More than fit on any screen.
 const MAX_CELLS: c_long = 100_000;
+
+/// A menu keeps this child out of its list of children.
+pub unsafe fn tear_off_control(menu: Widget) -> Option<Widget> {
+    let get =
+        toolkit!(XmGetTearOffControl(Widget) -> Widget).filter(|_| is_a(menu, c"XmRowColumn"))?;
+    Some(get(menu)).filter(|control| !control.is_null())
+}
 
 /// A size in pixels, whatever unit the widget counts in.
 pub unsafe fn pixels(widget: Widget, resource: &CStr) -> c_int {

@@ -47,7 +47,10 @@ impl Walk<'_, '_> {
         if is_described {
             self.describe(widget, depth, widget == focus);
         }
-        for &child in records::children(widget).iter().chain(records::popups(widget)) {
+        let tear_off = super::motif::tear_off_control(widget);
+        for &child in
+            records::children(widget).iter().chain(&tear_off).chain(records::popups(widget))
+        {
             self.visit(child, depth + usize::from(is_described), shows, focus);
         }
     }
