@@ -19,7 +19,7 @@
     return screen?.getContext("2d")?.getImageData(20, 15, 1, 1).data[2];
   };
   const widths = async () => {
-    const images = all(".port img").filter((it) => it instanceof HTMLImageElement);
+    const images = [...document.images].filter((it) => it.closest(".port"));
     await Promise.all(images.map((it) => new Promise((done) => {
       it.onload = it.onerror = done;
       it.loading = "eager";

@@ -3,7 +3,10 @@
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
-/** Spells out control characters, which would otherwise not show. @param {string} text */
+/**
+ * Spells out control characters, which would otherwise not show.
+ * @param {string} text
+ */
 function printable(text) {
   const odd = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
   return text.replace(odd, (c) => (c === "\r" ? "\\r" : `\\u{${c.charCodeAt(0).toString(16)}}`));
@@ -34,7 +37,10 @@ function plural(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** The address of a file in a test's folder. @param {TestResult} test @param {string} file */
+/**
+ * The address of a file in a test's folder.
+ * @param {TestResult} test @param {string} file
+ */
 function address(test, file) {
   return "./" + `${test.folder}/${file}`.split("/").map(encodeURIComponent).join("/");
 }
@@ -71,7 +77,10 @@ function folding(className, summary, open, draw) {
   return details;
 }
 
-/** A command line with a button that copies it. @param {string[]} words */
+/**
+ * A command line with a button that copies it.
+ * @param {string[]} words
+ */
 function command(words) {
   const quote = (/** @type {string} */ word) =>
     /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

@@ -3,7 +3,10 @@
 /** @type {WeakMap<Element, (film: Film) => void>} */
 const filmReaders = new WeakMap();
 
-/** Each test's film.js calls this. @param {Film} film */
+/**
+ * Each test's film.js calls this.
+ * @param {Film} film
+ */
 function xqaFilm(film) {
   if (document.currentScript) filmReaders.get(document.currentScript)?.(film);
 }

@@ -65,7 +65,10 @@ function drawTest(test, open) {
   });
 }
 
-/** The changes that several tests share, the commonest first. @param {TestResult[]} tests */
+/**
+ * The changes that several tests share, the commonest first.
+ * @param {TestResult[]} tests
+ */
 function sharedChanges(tests) {
   /** @type {Map<string, {problem: Problem, tests: Set<TestResult>}>} */
   const groups = new Map();

@@ -74,7 +74,7 @@ function viewer(test, change) {
   const tabs = Object.entries(views).map(([name, draw]) =>
     button(name, (pressed) => {
       for (const tab of tabs) tab.ariaPressed = String(tab === pressed);
-      panes.replaceChildren(...draw().filter((child) => child instanceof Node));
+      panes.replaceChildren(...draw().flatMap((child) => child || []));
       centre();
     }),
   );
