@@ -43,8 +43,11 @@ static void report(XButtonEvent *click)
             break;
         widget = XtWindowToWidget(click->display, child);
     }
-    Widget gadget = XmIsManager(widget) && !XmIsContainer(widget) ? XmObjectAtPoint(widget, x, y) : NULL;
-    widget = gadget ? gadget : widget;
+    for (Cardinal i = 0; XtIsComposite(widget) && i < ((CompositeWidget)widget)->composite.num_children; i++) {
+        Widget it = ((CompositeWidget)widget)->composite.children[i];
+        if (XmIsGadget(it) && XtIsManaged(it) && within(x, y, XtX(it), XtY(it), XtWidth(it), XtHeight(it)))
+            widget = it;
+    }
     printf("%s.%s", XtName(XtParent(widget)), XtName(widget));
     if (XmIsScrollBar(widget))
         printf(" %s", bar_part(&((XmScrollBarWidget)widget)->scrollBar, x, y));
