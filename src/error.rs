@@ -19,6 +19,11 @@ pub enum Error {
 }
 
 impl Error {
+    /// The work was cut short by Ctrl-C or its like.
+    pub fn interrupted() -> Self {
+        Self::Failed("interrupted".into())
+    }
+
     pub fn exit_status(&self) -> u8 {
         match self {
             Self::Failed(_) => 1,

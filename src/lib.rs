@@ -8,7 +8,11 @@ pub mod classic;
 
 pub mod capture;
 
+pub mod claim;
+
 pub mod cli;
+
+pub mod cluster;
 
 pub mod desktop;
 
@@ -17,6 +21,8 @@ pub mod error;
 pub mod generate;
 
 pub mod geometry;
+
+pub mod history;
 
 pub mod judge;
 

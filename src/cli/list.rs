@@ -14,10 +14,16 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     suite: Options,
+    #[command(flatten)]
+    selection: crate::runner::Selection,
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let suite = Suite::find(&args.paths, &args.suite)?;
+    let mut suite = Suite::find(&args.paths, &args.suite)?;
+    let soundness = suite.require_sound();
+    if !suite.tests.is_empty() {
+        args.selection.apply(&mut suite.tests, crate::results::DEFAULT_FOLDER.as_ref())?;
+    }
     let mut text = String::new();
     if args.json {
         text = serde_json::to_string_pretty(&suite.tests).blame(Error::Input, "a test's path")?;
@@ -30,6 +36,6 @@ pub fn run(args: Args) -> Result<u8> {
     }
     match std::io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => suite.require_sound().map(|()| 0),
+        _ => soundness.map(|()| 0),
     }
 }

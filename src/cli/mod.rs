@@ -4,17 +4,22 @@ mod accept;
 mod capture;
 mod check;
 mod doctor;
+mod history;
 mod init;
 mod launch;
 mod list;
 mod make_run;
+mod merge;
 mod pict;
 mod prune;
 mod review;
 mod run;
+mod schedule;
+mod slurm;
 mod tree;
 mod vis;
 
+use crate::cluster::task;
 use crate::error::Result;
 use crate::runner::worker;
 use clap::{Parser, Subcommand};
@@ -56,6 +61,14 @@ enum Command {
     Accept(accept::Args),
     /// List the baselines that no test uses, and remove them on request
     Prune(prune::Args),
+    /// Ask about past runs
+    History(history::Args),
+    /// Join the results of shards into one report
+    Merge(merge::Args),
+    /// Play the tests on a Slurm cluster
+    Slurm(slurm::Args),
+    /// Print a nightly run for systemd, cron or scrontab
+    Schedule(schedule::Args),
     /// Look into .vis files
     Vis(vis::Args),
     /// Generate few rows that cover every pair of values in a model
@@ -76,6 +89,10 @@ fn dispatch(cli: Cli) -> Result<u8> {
         Command::Review(args) => review::run(args),
         Command::Accept(args) => accept::run(args),
         Command::Prune(args) => prune::run(args),
+        Command::History(args) => history::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::Slurm(args) => slurm::run(args),
+        Command::Schedule(args) => schedule::run(args),
         Command::Vis(args) => vis::run(args),
         Command::Pict(args) => pict::run(args),
     }
@@ -87,6 +104,7 @@ pub fn main() -> ExitCode {
     let own = words.iter_mut().take_while(|word| *word != "--");
     own.filter(|word| *word == "-help").for_each(|word| *word = "--help".into());
     let status = match words.get(1).and_then(|word| word.to_str()) {
+        Some(task::TASK) => task::serve(),
         Some(worker::PLAY) => worker::serve_play(),
         _ => dispatch(Cli::parse_from(words)),
     };

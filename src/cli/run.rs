@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use crate::suite::{self, Flags, Suite};
 use crate::{player, report, runner};
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -15,12 +16,26 @@ pub struct Args {
     flags: FlagArgs,
     /// How many tests to play at once [default: one for each processor]
     #[arg(short, long, value_name = "N")]
-    jobs: Option<std::num::NonZeroUsize>,
+    jobs: Option<NonZeroUsize>,
+    /// Start no more tests after the first failure
+    #[arg(short = 'x', long)]
+    fail_fast: bool,
+    /// Play each test N times; all must pass
+    #[arg(long, value_name = "N", default_value = "1", conflicts_with = "retries")]
+    repeat: NonZeroU32,
+    /// Play a failing test up to N more times; one that then passes is reported as flaky
+    #[arg(long, value_name = "N")]
+    retries: Option<String>,
+    /// Fail a test that plays for longer, in real time
+    #[arg(long, value_name = "SECONDS")]
+    timeout: Option<String>,
     /// Also write RUN_output and RUN_failures in the current folder, as QATS did
     #[arg(long)]
     run_logs: bool,
     #[command(flatten)]
     common: Common,
+    #[command(flatten)]
+    selection: runner::Selection,
 }
 
 #[derive(clap::Args)]
@@ -115,33 +130,65 @@ impl Common {
                 verbose: self.verbose,
                 ..Default::default()
             },
+            ..Default::default()
         })
     }
 }
 
-pub fn run(args: Args) -> Result<u8> {
-    let FlagArgs {
-        record,
-        batch,
-        no_pictures,
-        ask,
-        trace,
-        delay,
-        all_pixels,
-        dump_windows,
-        colour,
-    } = args.flags;
-    let flags =
-        Flags { record, batch, no_pictures, ask, trace, delay, all_pixels, dump_windows, colour };
-    let jobs = args.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
-    args.run_logs.then(crate::classic::set_logs_aside).transpose()?;
-    let suite = Suite::find(&args.paths, &args.common.suite)?;
-    suite.require_sound()?;
-    let status = runner::run(&suite, &args.common.options(flags, jobs.get())?)?;
-    if args.run_logs {
-        crate::classic::write_logs(&crate::results::ResultsFolder(args.common.results))?;
+impl Args {
+    /// Finds and selects the tests, and has `play` run them.
+    pub fn run_with(
+        mut self,
+        usual_jobs: NonZeroUsize,
+        play: impl FnOnce(&Suite, &runner::Options) -> Result<u8>,
+    ) -> Result<u8> {
+        let FlagArgs {
+            record,
+            batch,
+            no_pictures,
+            ask,
+            trace,
+            delay,
+            all_pixels,
+            dump_windows,
+            colour,
+        } = self.flags;
+        let flags = Flags {
+            record,
+            batch,
+            no_pictures,
+            ask,
+            trace,
+            delay,
+            all_pixels,
+            dump_windows,
+            colour,
+        };
+        let shorthands = [("retries", self.retries), ("timeout", self.timeout)];
+        let settings =
+            shorthands.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?)));
+        self.common.suite.settings.extend(settings);
+        self.run_logs.then(crate::classic::set_logs_aside).transpose()?;
+        let mut suite = Suite::find(&self.paths, &self.common.suite)?;
+        suite.require_sound()?;
+        let mut options = self.common.options(flags, self.jobs.unwrap_or(usual_jobs).get())?;
+        options.report.shard = self.selection.apply(&mut suite.tests, &self.common.results)?;
+        if self.selection.failed && suite.tests.is_empty() {
+            report::say("None of these tests failed in the last run.");
+            return Ok(0);
+        }
+        (options.fail_fast, options.repeat, options.timings) =
+            (self.fail_fast, self.repeat.get(), self.selection.timings()?);
+        let status = play(&suite, &options)?;
+        if self.run_logs {
+            crate::classic::write_logs(&crate::results::ResultsFolder(self.common.results))?;
+        }
+        Ok(status)
     }
-    Ok(status)
+}
+
+pub fn run(args: Args) -> Result<u8> {
+    args.run_with(std::thread::available_parallelism()?, runner::run)
 }
 
 pub fn exec(args: ExecArgs) -> Result<u8> {

@@ -45,7 +45,7 @@ impl Folder {
                 }
             }
             if is_interrupted() {
-                return Err(Error::Failed("interrupted".into()));
+                return Err(Error::interrupted());
             }
             std::thread::sleep(Duration::from_millis(5));
         };

@@ -1,11 +1,10 @@
 //! The free port of `${port}`.
 
+use crate::claim::Claim;
 use crate::error::{Error, Result};
 use crate::script::Script;
 use crate::suite::Test;
 use std::net::{Ipv4Addr, TcpListener, UdpSocket};
-use std::os::linux::net::SocketAddrExt;
-use std::os::unix::net::{SocketAddr, UnixDatagram};
 
 /// Below those that the kernel hands out by itself.
 const PORTS: std::ops::Range<u16> = 20000..32000;
@@ -13,7 +12,7 @@ const PORTS: std::ops::Range<u16> = 20000..32000;
 pub struct Port {
     pub number: u16,
     /// A name that other tests on this machine see as taken, before any server binds the port.
-    _claim: UnixDatagram,
+    _claim: Claim,
 }
 
 impl Port {
@@ -31,15 +30,12 @@ impl Port {
     fn claim(test: &str) -> Result<Self> {
         let first = xxhash_rust::xxh3::xxh3_64(test.as_bytes()) as usize % PORTS.len();
         let claim = |number| {
-            let claim = UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(format!(
-                "xqa-port-{number}"
-            ))?)?;
-            TcpListener::bind((Ipv4Addr::LOCALHOST, number))?;
-            UdpSocket::bind((Ipv4Addr::LOCALHOST, number))?;
-            std::io::Result::Ok(Self { number, _claim: claim })
+            let claim = Claim::take(&format!("port {number}"))?;
+            TcpListener::bind((Ipv4Addr::LOCALHOST, number)).ok()?;
+            UdpSocket::bind((Ipv4Addr::LOCALHOST, number)).ok()?;
+            Some(Self { number, _claim: claim })
         };
-        let port =
-            PORTS.cycle().skip(first).take(PORTS.len()).find_map(|number| claim(number).ok());
+        let port = PORTS.cycle().skip(first).take(PORTS.len()).find_map(claim);
         port.ok_or_else(|| Error::Machine("no port on loopback is free".into()))
     }
 }

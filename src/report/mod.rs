@@ -7,12 +7,14 @@ mod junit;
 mod suspects;
 mod terminal;
 
-pub use describe::{describe_environment, describe_problem, plural, printable, say};
+pub use describe::{describe_environment, describe_problem, describe_test, plural, printable, say};
 
 use crate::error::{Blame, Error, Result};
+use crate::history::{self, History};
 use crate::results::{
-    DEFAULT_FOLDER, RESULTS_VERSION, ResultsFolder, Run, RunFolder, TestResult, replace_file,
+    DEFAULT_FOLDER, RESULTS_VERSION, ResultsFolder, Run, RunFolder, Shard, TestResult, replace_file,
 };
+use crate::suite::Root;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -25,7 +27,9 @@ pub struct Options {
     pub root: PathBuf,
     /// How many tests will be played.
     pub total: usize,
-    pub shard: Option<(u32, u32)>,
+    pub shard: Option<Shard>,
+    /// None keeps no history.
+    pub history: Option<history::Limits>,
     /// Prints every problem of a test, not the first few.
     pub verbose: bool,
 }
@@ -37,12 +41,31 @@ impl Default for Options {
             root: ".".into(),
             total: 0,
             shard: None,
+            history: None,
             verbose: false,
         }
     }
 }
 
+impl Options {
+    pub fn for_suite(self, root: &Root, total: usize) -> Self {
+        let settings = &root.settings;
+        let limits =
+            history::Limits { runs: settings.history_runs, megabytes: settings.history_megabytes };
+        Self {
+            root: root.folder.clone(),
+            total,
+            history: settings.history.then_some(limits),
+            ..self
+        }
+    }
+}
+
+/// How many runs the trend in the HTML report shows.
+const TREND_RUNS: u32 = 60;
+
 pub struct Reporter {
+    history: Option<history::Limits>,
     folder: ResultsFolder,
     run_folder: RunFolder,
     run: Run,
@@ -69,6 +92,7 @@ impl Reporter {
         };
         let spool = BufWriter::new(tempfile::tempfile_in(&run_folder.path)?);
         Ok(Self {
+            history: options.history,
             folder,
             run_folder,
             run,
@@ -76,6 +100,28 @@ impl Reporter {
             spool,
             terminal: terminal::Terminal::new(options),
         })
+    }
+
+    /// Makes the run the sum of others, which ran side by side.
+    pub fn stand_for<'a>(&mut self, parts: impl Iterator<Item = &'a Run>) {
+        let mut hosts = std::collections::BTreeSet::new();
+        for part in parts {
+            hosts.insert(part.host.as_str());
+            self.run.started = self.run.started.min(part.started);
+            self.run.seconds = self.run.seconds.max(part.seconds);
+            (self.run.commit, self.run.root) = (part.commit.clone(), part.root.clone());
+        }
+        self.run.host = Vec::from_iter(hosts).join(",");
+    }
+
+    pub fn run_folder(&self) -> &RunFolder {
+        &self.run_folder
+    }
+
+    /// How long each test took when last played. A history that cannot say is reported at the end.
+    pub fn last_durations(&self) -> std::collections::HashMap<String, f64> {
+        let history = self.history.and_then(|_| History::read(&self.folder.0).ok());
+        history.and_then(|history| history.last_durations().ok()).unwrap_or_default()
     }
 
     /// Makes it print nothing.
@@ -112,13 +158,25 @@ impl Reporter {
     /// Prints the summary, writes the reports, and gives the run's exit status.
     pub fn finish(mut self, interrupted: bool) -> Result<u8> {
         self.run.interrupted = interrupted;
-        self.run.seconds = self.began.elapsed().as_secs_f64();
+        self.run.seconds = self.run.seconds.max(self.began.elapsed().as_secs_f64());
         self.terminal.summarise(&self.run);
         let spool = Spool(self.spool.into_inner().blame(Error::Machine, self.folder.0.display())?);
         let (run, folder, scratch) = (&self.run, &self.folder.0, &self.run_folder.path);
         replace_file(&folder.join("results.json"), scratch, |out| spool.write_json(run, out))?;
         replace_file(&folder.join("junit.xml"), scratch, |out| junit::write(run, &spool, out))?;
-        replace_file(&folder.join("index.html"), scratch, |out| html::write(run, &spool, out))?;
+        let add_to_history = |history: &mut History, limits| {
+            let tests = spool.lines()?.map(|line| Ok(serde_json::from_str(&line?)?));
+            history.add(run, tests, folder, limits)?;
+            history.runs(TREND_RUNS)
+        };
+        let tell = |news: &str| self.terminal.print(news);
+        let recent = self
+            .history
+            .and_then(|limits| History::update(folder, |it| add_to_history(it, limits), tell));
+        let recent = recent.unwrap_or_default();
+        replace_file(&folder.join("index.html"), scratch, |out| {
+            html::write(run, &recent, &spool, out)
+        })?;
         Ok(run.counts.worst().exit_status().max(interrupted.into()))
     }
 }

@@ -125,8 +125,11 @@ impl ResultsFolder {
     }
 
     pub fn load(&self) -> Result<Results> {
-        let path = self.0.join(REPORTS[0]);
-        let json = fs_err::read(&path).blame(Error::Input, "there are no results of a run")?;
+        Self::load_file(&self.0.join(REPORTS[0]))
+    }
+
+    pub fn load_file(path: &Path) -> Result<Results> {
+        let json = fs_err::read(path).blame(Error::Input, "there are no results of a run")?;
         parse_versioned(&json, RESULTS_VERSION).blame(Error::Input, path.display())
     }
 

@@ -5,6 +5,6 @@ mod model;
 
 pub use folder::{DEFAULT_FOLDER, ResultsFolder, RunFolder, replace_file, safe_name};
 pub use model::{
-    Counts, PictureChange, Place, Problem, ProblemKind, RESULTS_VERSION, Results, Run, Status,
-    TestResult, Verdict,
+    Counts, OUTPUT_NAME, PictureChange, Place, Problem, ProblemKind, RESULTS_VERSION, Results, Run,
+    Shard, Status, TestResult, Verdict,
 };

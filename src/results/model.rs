@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
 
+pub const OUTPUT_NAME: &str = "output.txt";
 pub const RESULTS_VERSION: u32 = 1;
 
 /// From the best to the worst.
@@ -142,6 +143,9 @@ pub struct TestResult {
     pub script: String,
     pub status: Status,
     pub seconds: f64,
+    /// The cluster's node that played it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node: Option<String>,
     /// Where its output and pictures are, below the results folder.
     pub folder: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -163,6 +167,24 @@ impl TestResult {
     /// A test that has passed so far.
     pub fn new(name: impl Into<String>, script: impl Into<String>) -> Self {
         Self { name: name.into(), script: script.into(), ..Self::default() }
+    }
+
+    pub fn was_interrupted(&self) -> bool {
+        self.problems.iter().any(|problem| problem.message == Error::interrupted().to_string())
+    }
+
+    /// Its output and the pictures that differed: a telling name, and the path in its folder.
+    pub fn files(&self) -> Vec<(String, String)> {
+        let mut files = vec![(OUTPUT_NAME.into(), crate::judge::OUTPUT_FILE.into())];
+        for change in self.problems.iter().filter_map(|problem| problem.picture.as_ref()) {
+            for (side, shot) in [("recorded", &change.recorded), ("current", &change.current)] {
+                files
+                    .extend(shot.as_ref().map(|shot| {
+                        (format!("{}-{side}.png", change.label), shot.picture_entry())
+                    }));
+            }
+        }
+        files
     }
 
     pub fn absorb(&mut self, verdict: Verdict) {
@@ -225,12 +247,21 @@ pub struct Run {
     /// The suite's root on that host.
     pub root: String,
     pub commit: Option<String>,
-    /// Which of how many, from 1.
-    pub shard: Option<(u32, u32)>,
+    pub shard: Option<Shard>,
     /// How many tests were to be played.
     pub total: usize,
     pub counts: Counts,
     pub interrupted: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub number: u32,
+    pub count: u32,
+    /// How many tests all the shards have, and a digest of which has which.
+    pub tests: usize,
+    pub plan: Digest,
 }
 
 /// All of `results.json`.

@@ -1,25 +1,42 @@
 //! Plays a suite's tests side by side, and turns their plays into results.
 
 mod attempt;
+mod merge;
+mod queue;
+mod selection;
+pub mod shards;
 pub mod worker;
 
-pub use attempt::run_test;
+pub use attempt::{run_test, skipped};
+pub use merge::merge;
+pub use queue::{Listener, play_all};
+pub use selection::Selection;
 
-use crate::desktop::{interrupt_flag, is_interrupted, kill_descendants};
+use crate::desktop::{executable, interrupt_flag, is_interrupted};
 use crate::error::Result;
 use crate::judge::Mode;
 use crate::player;
 use crate::report::{self, Reporter};
+use crate::results::TestResult;
 use crate::suite::{Flags, Suite};
+use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use std::sync::{Arc, Mutex};
+use std::path::PathBuf;
+use std::sync::Arc;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Options {
     /// Those of the command line; an entry's own are added to them.
     pub flags: Flags,
     pub jobs: usize,
+    pub fail_fast: bool,
+    /// How many plays of each test must pass; 0 counts as 1.
+    pub repeat: u32,
     pub player: player::Options,
+    /// What to order the tests by, in place of the history's durations.
+    #[serde(skip)]
+    pub timings: Option<shards::Timings>,
+    #[serde(skip)]
     pub report: report::Options,
 }
 
@@ -31,6 +48,32 @@ impl Options {
             Flags { no_pictures: true, .. } => Mode::NoPictures,
             _ => Mode::Compare,
         }
+    }
+
+    pub fn needs_one_display(&self) -> bool {
+        self.mode() == Mode::Ask || self.player.display.is_some() || self.player.show
+    }
+
+    /// Starts the reports of a run, and gives the durations by which to order it.
+    pub fn begin(&self, suite: &Suite) -> Result<(Reporter, shards::Timings)> {
+        catch_signals()?;
+        let reporter =
+            Reporter::start(self.report.clone().for_suite(&suite.root, suite.tests.len()))?;
+        let recorded =
+            || if suite.tests.len() > 1 { reporter.last_durations() } else { Default::default() };
+        let timings = self.timings.clone().unwrap_or_else(recorded);
+        Ok((reporter, timings))
+    }
+}
+
+impl Listener for Reporter {
+    fn started(&mut self, test: &str) -> PathBuf {
+        Reporter::started(self, test);
+        self.test_folder(test)
+    }
+
+    fn finished(&mut self, result: TestResult) -> Result<()> {
+        Reporter::finished(self, result)
     }
 }
 
@@ -45,42 +88,13 @@ pub fn catch_signals() -> Result<()> {
 /// Returns the exit status.
 pub fn run(suite: &Suite, options: &Options) -> Result<u8> {
     if options.player.display.is_none() {
-        crate::desktop::executable::require("Xvfb", "xvfb")?;
+        executable::require("Xvfb", "xvfb")?;
     }
     if options.mode() == Mode::Ask {
         crate::review::check_display(options.flags.colour.as_deref().unwrap_or_default())?;
     }
     options.player.show.then(crate::viewer::Viewer::connect).transpose()?;
-    catch_signals()?;
-    // What a killed worker leaves behind comes here.
-    rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
-    let report = report::Options {
-        root: suite.root.folder.clone(),
-        total: suite.tests.len(),
-        ..options.report.clone()
-    };
-    let shared = Mutex::new((Reporter::start(report)?, suite.tests.iter()));
-    let lock = || shared.lock().expect("no thread panics");
-    let work = || loop {
-        let (test, folder) = {
-            let (reporter, queue) = &mut *lock();
-            let Some(test) = queue.next().filter(|_| !is_interrupted()) else { return Ok(()) };
-            reporter.started(&test.name);
-            (test, reporter.test_folder(&test.name))
-        };
-        let result = run_test(test, options, &folder);
-        lock().0.finished(result)?;
-    };
-    let is_shared_display =
-        options.mode() == Mode::Ask || options.player.display.is_some() || options.player.show;
-    let jobs = if is_shared_display { 1 } else { options.jobs.min(suite.tests.len()) };
-    let outcome: Result<()> = std::thread::scope(|scope| {
-        let others: Vec<_> = (1..jobs).map(|_| scope.spawn(work)).collect();
-        others
-            .into_iter()
-            .fold(work(), |so_far, other| so_far.and(other.join().expect("no thread panics")))
-    });
-    kill_descendants();
-    outcome?;
-    shared.into_inner().expect("no thread panics").0.finish(is_interrupted())
+    let (mut reporter, timings) = options.begin(suite)?;
+    play_all(&suite.tests, &timings, options, &mut reporter)?;
+    reporter.finish(is_interrupted())
 }

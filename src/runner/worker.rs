@@ -47,7 +47,7 @@ pub fn call<A: DeserializeOwned>(kind: &str, job: &impl Serialize) -> Result<A> 
     }
     let output = child.wait_with_output()?;
     serde_json::from_slice(&output.stdout).map_err(|_| match is_interrupted() {
-        true => Error::Failed("interrupted".into()),
+        true => Error::interrupted(),
         false => Error::Machine(format!("xqa's worker process died ({})", output.status)),
     })
 }

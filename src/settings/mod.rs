@@ -92,6 +92,9 @@ settings! {
         each(words, &old.volatile, |word| pattern(word).map(|_| word.into()))?;
     /// Whether the screen after each step is kept, to be shown if the test fails.
     filmstrip: bool = true => switch(one(words)?)?;
+    /// What this machine has, for `Requires`.
+    features: Vec<String> = Vec::new() =>
+        words.iter().flat_map(|word| word.split(',')).map(String::from).collect();
     retries: u32 = 0 => within(one(words)?, 0, 100)?;
     setup: Vec<Vec<String>> = Vec::new() => each(words, &[], command_line)?;
     assess: Vec<Vec<String>> = Vec::new() => each(words, &[], command_line)?;

@@ -4,12 +4,8 @@
 //! them work. On one processor, with no preemption on wake-up, they also run in much the same
 //! order each time, and programs size their thread pools alike on every machine.
 
+use crate::claim::Claim;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
-use std::os::linux::net::SocketAddrExt;
-use std::os::unix::net::{SocketAddr, UnixDatagram};
-
-/// Holds a name that other desktops on this machine see as taken, until the process ends.
-pub struct Claim(#[expect(dead_code, reason = "held, not read")] UnixDatagram);
 
 /// Moves this thread, and so all that it starts, to the processor with the fewest desktops.
 /// Where a container forbids any of this, the desktop works without it.
@@ -20,12 +16,11 @@ pub fn claim() -> Option<Claim> {
     let current = sched_getcpu();
     cpus.sort_by_key(|&cpu| cpu != current);
     (0..64).flat_map(|layer| cpus.iter().map(move |&cpu| (layer, cpu))).find_map(|(layer, cpu)| {
-        let name = SocketAddr::from_abstract_name(format!("xqa-cpu-{cpu}-{layer}")).ok()?;
-        let socket = UnixDatagram::bind_addr(&name).ok()?;
+        let claim = Claim::take(&format!("cpu {cpu} {layer}"))?;
         let mut only = CpuSet::new();
         only.set(cpu);
         sched_setaffinity(None, &only).ok()?;
-        Some(Claim(socket))
+        Some(claim)
     })
 }
 

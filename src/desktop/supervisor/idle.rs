@@ -70,7 +70,7 @@ impl Supervisor {
 
     pub(super) fn check_time(&self) -> Result<()> {
         if is_interrupted() {
-            return Err(Error::Failed("interrupted".into()));
+            return Err(Error::interrupted());
         }
         if Instant::now() > self.deadline {
             return Err(Error::Failed(format!(

@@ -45,7 +45,7 @@ pub struct Supervisor {
     notes: BTreeSet<String>,
     timeout: Duration,
     busy_timeout: Duration,
-    _cpu: Option<cpu::Claim>,
+    _cpu: Option<crate::claim::Claim>,
 }
 
 impl Supervisor {

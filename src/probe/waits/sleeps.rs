@@ -7,8 +7,9 @@ use crate::{clock, page};
 use core::ptr::null_mut;
 use core::sync::atomic::Ordering::SeqCst;
 
+/// Even a sleep of nothing takes time, as it really does: loops sleep so until a deadline has passed.
 unsafe fn sleep_for(span: i64, left: *mut Timespec) -> isize {
-    let (result, rest) = for_events(Some(span), |limit| kernel!(PPOLL, 0, 0, limit, 0, 0));
+    let (result, rest) = for_events(Some(span.max(1)), |limit| kernel!(PPOLL, 0, 0, limit, 0, 0));
     if result < 0 && !left.is_null() {
         *left = Timespec::from_nanoseconds(rest);
     }

@@ -1,10 +1,13 @@
 //! `index.html`: the results as JSON, and a script that draws as much of them as is on show.
 
+mod trend;
+
 use super::Spool;
+use crate::history::RunRow;
 use crate::results::Run;
 use std::io::{self, Write};
 
-pub fn write(run: &Run, spool: &Spool, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(run: &Run, recent: &[RunRow], spool: &Spool, out: &mut dyn Write) -> io::Result<()> {
     write!(
         out,
         r#"<!doctype html>
@@ -17,7 +20,9 @@ pub fn write(run: &Run, spool: &Spool, out: &mut dyn Write) -> io::Result<()> {
 {style}</style>
 <body>
 <noscript>{counts}. This report needs JavaScript; junit.xml has the same as text.</noscript>
+{trend}
 <script id="results" type="application/json">"#,
+        trend = trend::figure(recent),
         counts = run.counts,
         style = include_str!("report.css"),
     )?;

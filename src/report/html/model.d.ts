@@ -41,7 +41,7 @@ interface Run {
   seconds: number;
   host: string;
   commit: string | null;
-  shard: [number, number] | null;
+  shard: { number: number; count: number } | null;
   total: number;
   counts: Record<string, number>;
   interrupted: boolean;

@@ -134,7 +134,7 @@ function drawReport({ run, tests }) {
     run.started.slice(0, 19).replace("T", " ") + " UTC",
     run.host,
     run.commit && `commit ${run.commit.slice(0, 10)}`,
-    run.shard && `shard ${run.shard.join("/")}`,
+    run.shard && `shard ${run.shard.number}/${run.shard.count}`,
   ];
   const unplayed = `${plural(run.total - tests.length, "test")} not played`;
   search.addEventListener("input", refresh);
@@ -144,6 +144,7 @@ function drawReport({ run, tests }) {
       "header",
       "",
       el("div", "tools", el("h1", "", "xqa"), el("span", "quiet", facts.filter(Boolean).join(" · "))),
+      document.getElementById("trend"),
       (run.interrupted || run.total > tests.length) && el("p", "note", `The run stopped early, with ${unplayed}.`),
       el("div", "tools", ...chips, search, tests.some((test) => test.acceptable) && command(["xqa", "accept"])),
       groups.length > 0 && el("div", "groups", el("b", "", "Equal changes"), paged(groups, 5, drawGroup)),

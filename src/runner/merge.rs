@@ -1,0 +1,81 @@
+//! Joins the results of a run's shards into one.
+
+use crate::error::{Blame, Error, Result};
+use crate::report::{self, Reporter};
+use crate::results::{Results, ResultsFolder, Shard, TestResult};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// Links are left out: the folder may come from someone else.
+fn copy_files(source: &Path, destination: &Path) -> Result<()> {
+    for entry in walkdir::WalkDir::new(source) {
+        let entry = entry.blame(Error::Input, "cannot read the results")?;
+        let target = destination.join(entry.path().strip_prefix(source).unwrap_or(Path::new("")));
+        if entry.file_type().is_dir() {
+            fs_err::create_dir_all(target)?;
+        } else if entry.file_type().is_file() {
+            fs_err::copy(entry.path(), target)?;
+        }
+    }
+    Ok(())
+}
+
+/// The shards by their number, and what they have in common.
+fn load(
+    folders: &[PathBuf],
+    output: &Path,
+) -> Result<(BTreeMap<u32, (ResultsFolder, Results)>, Shard)> {
+    let (mut shards, mut first) = (BTreeMap::new(), None);
+    for folder in folders {
+        let refuse = |why: &str| Error::Input(format!("{} {why}", folder.display()));
+        let results = ResultsFolder(folder.clone()).load()?;
+        if output
+            .canonicalize()
+            .is_ok_and(|output| folder.canonicalize().is_ok_and(|it| it == output))
+        {
+            return Err(refuse(
+                "would be replaced by the merged results; name another folder with --results",
+            ));
+        }
+        let shard =
+            results.run.shard.ok_or_else(|| refuse("holds no shard; run with --shard K/N"))?;
+        let (common, commit) = first.get_or_insert((shard, results.run.commit.clone()));
+        if common.plan != shard.plan
+            || commit.as_ref().zip(results.run.commit.as_ref()).is_some_and(|(a, b)| a != b)
+        {
+            return Err(refuse(
+                "is a shard of another run: its tests, commit, number of shards or --timings differ",
+            ));
+        }
+        if shards.insert(shard.number, (ResultsFolder(folder.clone()), results)).is_some() {
+            return Err(refuse(&format!("holds shard {} a second time", shard.number)));
+        }
+    }
+    Ok((shards, first.ok_or(Error::Input("nothing to merge".into()))?.0))
+}
+
+/// A shard that is missing or unfinished is a failed test in every report.
+pub fn merge(folders: &[PathBuf], options: report::Options) -> Result<u8> {
+    let (mut shards, common) = load(folders, &options.folder)?;
+    let mut reporter = Reporter::start(report::Options { total: common.tests, ..options })?;
+    reporter.stand_for(shards.values().map(|(_, results)| &results.run));
+    for number in 1..=common.count {
+        let mut gap = Some("is missing");
+        if let Some((folder, Results { run, tests, .. })) = shards.remove(&number) {
+            gap = (run.interrupted || tests.len() < run.total)
+                .then_some("stopped before its last test");
+            for test in tests {
+                if folder.0.join(&test.folder).exists() && !test.folder.is_empty() {
+                    copy_files(&folder.resolve(&test.folder)?, &reporter.test_folder(&test.name))?;
+                }
+                reporter.finished(test)?;
+            }
+        }
+        if let Some(gap) = gap {
+            let mut result = TestResult::new(format!("shard {number}/{}", common.count), "");
+            result.fail(&Error::Failed(format!("{} {gap}", result.name)), None);
+            reporter.finished(result)?;
+        }
+    }
+    reporter.finish(false)
+}
