@@ -5,9 +5,13 @@ use crate::desktop::BEAT;
 use crate::error::{Error, Result};
 use crate::geometry::Point;
 use crate::script::{Direction, DragEnd, Modifiers, Place, Stroke, Target};
+use std::time::Duration;
 
 /// How far the pointer goes at a time in a drag.
 const STRIDE: i32 = 10;
+
+/// Motif keeps its grab while the icon melts or flies back, in more frames than a pause has strides.
+const DROP_EFFECT: Duration = Duration::from_millis(500);
 
 impl Player<'_> {
     pub fn move_to(&mut self, point: Point) -> Result<()> {
@@ -146,7 +150,11 @@ impl Player<'_> {
             DragEnd::Slider { direction, value } => self.slider_end(*direction, *value)?,
         };
         self.move_to(end)?;
-        self.button(Stroke::Release, modifiers, button, 1)
+        self.stroke_button(Stroke::Release, modifiers, button, 1)?;
+        if matches!(to, DragEnd::Target(_)) {
+            self.desktop.wait(DROP_EFFECT)?;
+        }
+        self.desktop.pause()
     }
 
     /// Nothing is scrolled while a button is down, so the end of a drag is seen to beforehand.

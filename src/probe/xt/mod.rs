@@ -8,6 +8,7 @@ macro_rules! toolkit {
 }
 
 mod motif;
+mod pending;
 mod records;
 mod resources;
 mod tree;
