@@ -32,7 +32,10 @@ pub fn prepare(desktop: &mut Desktop, test: &Test, script: &Script) -> Result<Pa
     variables.set("XQA_SCRATCH", folder.temporary());
     variables.set("XQA_OUTPUT", folder.kept());
     if !can_compose(test, script) {
-        variables.set("XCOMPOSEFILE", "/dev/null");
+        // Qt complains of a table that is empty.
+        let table = desktop.folder.join("Compose");
+        fs_err::write(&table, "# No sequences.\n")?;
+        variables.set("XCOMPOSEFILE", table);
     }
     test.env.iter().for_each(|(name, value)| variables.set(name, value));
     if let Some(instructions) = &test.instructions {

@@ -52,7 +52,11 @@ pub fn windows(desktop: &mut Desktop, reach: Reach) -> Result<Vec<Found>> {
         let Some(pid) = process.filter(|it| it.owner.is_tested()).map(|it| it.pid) else {
             continue;
         };
-        let script = format!("apply {{{{from to}} {{{DESCRIBE}}}}} {} {}", reach.first, reach.last);
+        let Reach { first, last } = reach;
+        let script = format!(
+            "lindex [list [namespace eval ::xqa {{{DESCRIBE}\ndescribe {first} {last}}}] \
+             [namespace delete ::xqa]] 0"
+        );
         let answer = send(desktop, window, &name, &script)?.unwrap_or_default();
         let handle = |path: &str| Handle::Tk { app: name.clone(), path: path.into() };
         let mut tops = records::windows(&desktop.display, answer.split(FIELD_END), handle)?;

@@ -1,8 +1,8 @@
-# The body of a function of `from` and `to`, the numbers of the rows to describe besides those in
-# view. It lists the showing widgets as records.rs reads them. It defines nothing in the
-# program, and raises no error, since even a caught one changes `errorInfo`.
+# Lists the showing widgets as records.rs reads them. It is evaluated in a namespace of its own,
+# which is deleted afterwards, and raises no error, since even a caught one changes `errorInfo`.
 
-set roles {
+variable out {}
+variable roles {
     Toplevel window Menu menu Button button TButton button Menubutton button TMenubutton button
     Checkbutton checkbox TCheckbutton checkbox Radiobutton radio TRadiobutton radio
     Label label TLabel label Message label Entry entry TEntry entry Text text
@@ -11,59 +11,51 @@ set roles {
     TNotebook tablist TSeparator separator Canvas scrollpane
 }
 
-# One record of a part that is no widget. `box` counts from the corner of its widget.
-set part {{level role label box checked enabled {position 0}} {
-    upvar 1 out out depth depth x x y y
-    lassign $box left top width height
-    lappend out [list [expr {$depth + $level}] [expr {$x + $left}] [expr {$y + $top}] \
-        $width $height $checked $enabled 0 0 $position] {} $role {} {} $label {} {}
-}}
+# `first` and `last` number the rows to describe besides those in view.
+proc describe {first last} {
+    variable out
+    variable extra [list [expr {$first - 1}] [expr {$last - 1}]]
+    visit . 0 .
+    return [join $out \x1f]
+}
 
-# Whether a variable of the program has this value.
-set holds {{name value} {
-    upvar #0 $name variable
-    expr {[info exists variable] && ![array exists variable] && $variable eq $value}
-}}
+proc add {numbers args} {
+    variable out
+    lappend out $numbers {*}[lmap field $args {string map {\x1f \ufffd} $field}]
+}
 
-set out {}
-set focus [focus]
-set pending [list . 0 .]
-while {[llength $pending]} {
-    set pending [lassign $pending w depth top]
+proc visit {w depth top} {
     set class [winfo class $w]
+    # A widget whose command has been taken away cannot be asked anything.
+    if {$w ne "." && [namespace which $w] eq ""} {
+        set class {}
+    }
     set isBar [expr {$class eq "Menu" && [$w cget -type] eq "menubar"}]
-    set isTop [expr {[winfo toplevel $w] eq $w && !$isBar}]
-    if {$isTop} {
+    if {[winfo toplevel $w] eq $w && !$isBar} {
         set top $w
     }
-    set isShowing [winfo viewable $w]
-    set later {}
+    if {[winfo viewable $w]} {
+        variable roles
+        set role [expr {[dict exists $roles $class] ? [dict get $roles $class] : "panel"}]
+        if {$isBar} {
+            set role menubar
+        } elseif {$w eq $top && $role ne "menu"} {
+            set role window
+        }
+        widget $w $class $role $depth $top
+    }
     foreach child [winfo children $w] {
-        lappend later $child [expr {$depth + 1}] $top
+        visit $child [expr {$depth + 1}] $top
     }
-    set pending [concat $later $pending]
-    if {!$isShowing} {
-        continue
-    }
+}
 
-    set role [expr {[dict exists $roles $class] ? [dict get $roles $class] : "panel"}]
-    set role [expr {$isTop && $class ne "Menu" ? "window" : $isBar ? "menubar" : $role}]
+proc widget {w class role depth top} {
     set x [expr {[winfo rootx $w] - [winfo rootx $top]}]
     set y [expr {[winfo rooty $w] - [winfo rooty $top]}]
-    set width [winfo width $w]
-    set height [winfo height $w]
-    set isThemed [string match {T[A-Z]*} $class]
-    set enabled 1
-    set checked -1
-    set label {}
-    set value {}
-    if {$role eq "window"} {
-        set label [wm title $w]
-    } elseif {![llength [info commands $w]]} {
-        set role panel
-        set class {}
-    } elseif {$isThemed || $class eq "Treeview"} {
-        set enabled [expr {$role eq "panel" || [$w instate !disabled]}]
+    lassign {1 -1} enabled checked label value
+    set isThemed [expr {$class eq "Treeview" || [string match {T[A-Z]*} $class]}]
+    if {$isThemed && $role ni {panel window}} {
+        set enabled [$w instate !disabled]
     } elseif {$role in {button checkbox radio entry spinbox slider list}} {
         set enabled [expr {[$w cget -state] ne "disabled"}]
     }
@@ -71,18 +63,21 @@ while {[llength $pending]} {
         set label [$w cget -text]
     }
     switch -- $role {
-        checkbox - radio {
-            set checked [expr {$isThemed ? [$w instate selected] : [apply $holds \
-                [$w cget -variable] [$w cget [expr {$role eq "radio" ? "-value" : "-onvalue"}]]]}]
+        window {set label [wm title $w]}
+        checkbox -
+        radio {
+            set on [$w cget [expr {$role eq "radio" ? "-value" : "-onvalue"}]]
+            set checked [holds [$w cget -variable] $on]
         }
         entry {
-            set value [$w get]
+            set value =[$w get]
             if {[$w cget -show] ne ""} {
-                set value [string repeat * [string length $value]]
+                set value =[string repeat * [string length [$w get]]]
             }
-            set value =$value
         }
-        combobox - spinbox - slider {set value =[$w get]}
+        combobox -
+        spinbox -
+        slider {set value =[$w get]}
         scrollbar {set value =[lindex [$w get] 0]}
         progress {set value =[$w cget -value]}
         text {set value =[$w get 1.0 end-1c]}
@@ -92,133 +87,158 @@ while {[llength $pending]} {
     } elseif {$class eq "Menubutton" && [$w cget -indicatoron]} {
         lassign [list combobox {} =$label] role label value
     }
-    # Menus that hang from a menu bar are clones, with names like `#menu#file`.
+    # The menus of a menu bar are clones, with names like `#bar#file`.
     set name [lindex [split $w .#] end]
-    set window [expr {$isTop ? [winfo id $w] + 0 : 0}]
-    lappend out [list $depth $x $y $width $height $checked $enabled [expr {$w eq $focus}] $window 0] \
-        $w $role $class $name $label {} [string map {\x1f \ufffd} $value]
+    set window [expr {$w eq $top ? [winfo id $w] + 0 : 0}]
+    add [list $depth $x $y [winfo width $w] [winfo height $w] $checked $enabled \
+        [expr {$w eq [focus]}] $window 0] $w $role $class $name $label {} $value
+    variable owner [list $depth $x $y $enabled]
+    switch -- $class {
+        Menu {entries $w}
+        Listbox {items $w}
+        TNotebook {tabs $w}
+        Treeview {rows $w}
+    }
+}
 
-    if {$role in {menu menubar} && [string is integer [set last [$w index end]]]} {
-        for {set i 0} {$i <= $last} {incr i} {
-            set type [$w type $i]
-            if {$type in {separator tearoff}} {
-                continue
-            }
-            set left [$w xposition $i]
-            set above [$w yposition $i]
-            set right $width
-            set below $height
-            if {$i < $last} {
-                set nextLeft [$w xposition [expr {$i + 1}]]
-                set nextAbove [$w yposition [expr {$i + 1}]]
-                set right [expr {$isBar && $nextLeft > $left ? $nextLeft : $right}]
-                set below [expr {$nextAbove > $above ? $nextAbove : $below}]
-            }
-            if {$isBar} {
-                # Nothing tells how wide an entry is, so the end is found by asking what is there.
-                set right [expr {$left + 1}]
-                foreach step {256 128 64 32 16 8 4 2 1} {
-                    if {[$w index @[expr {$right + $step - 1}],[expr {$above + 1}]] eq $i} {
-                        incr right $step
-                    }
-                }
-            }
-            set mark -1
-            if {$type in {checkbutton radiobutton}} {
-                set on [$w entrycget $i [expr {$type eq "checkbutton" ? "-onvalue" : "-value"}]]
-                set mark [apply $holds [$w entrycget $i -variable] $on]
-            }
-            apply $part 1 menuitem [$w entrycget $i -label] \
-                [list $left $above [expr {$right - $left}] [expr {$below - $above}]] \
-                $mark [expr {[$w entrycget $i -state] ne "disabled"}]
+# Whether a variable of the program has this value.
+proc holds {name value} {
+    upvar #0 $name it
+    return [expr {[info exists it] && ![array exists it] && $it eq $value}]
+}
+
+# Something that the last widget draws, in a box that counts from its corner.
+proc part {role label box checked {position 0} {isEnabled 1}} {
+    variable owner
+    lassign $owner depth x y enabled
+    lassign $box left top width height
+    incr depth [expr {$role eq "cell" ? 2 : 1}]
+    add [list $depth [incr x $left] [incr y $top] $width $height $checked \
+        [expr {$enabled && $isEnabled}] 0 0 $position] {} $role {} {} $label {} {}
+}
+
+# The indices, from 0, of the rows in view and of the further ones.
+proc wanted {first last count} {
+    variable extra
+    set indices {}
+    foreach {from to} [list $first $last {*}$extra] {
+        for {set i $from} {$i <= $to && $i < $count} {incr i} {
+            lappend indices $i
         }
-    } elseif {$class eq "Listbox" && [$w size]} {
-        set first [$w nearest 0]
-        set last [$w nearest $height]
-        set border [winfo pixels $w [$w cget -selectborderwidth]]
-        set pitch [expr {[font metrics [$w cget -font] -linespace] + 1 + 2 * $border}]
-        set above [lindex [$w bbox $first] 1]
-        set end [expr {min(max($last + 1, $to), [$w size])}]
-        for {set i 0} {$i < $end && $above ne ""} {incr i} {
-            if {($i + 1 >= $from && $i < $to) || ($i >= $first && $i <= $last)} {
-                apply $part 1 item [$w get $i] \
-                    [list 0 [expr {$above + ($i - $first) * $pitch}] $width $pitch] \
-                    [$w selection includes $i] $enabled [expr {$i + 1}]
-            }
+    }
+    return [lsort -integer -unique $indices]
+}
+
+proc entries {w} {
+    set last [$w index end]
+    for {set i 0} {[string is integer -strict $last] && $i <= $last} {incr i} {
+        set type [$w type $i]
+        if {$type in {separator tearoff}} {
+            continue
         }
-    } elseif {$class eq "TNotebook"} {
-        # The tabs are found by asking what is at each point along the edge.
-        set spans {}
-        foreach line [list 12 [expr {$height - 12}]] {
-            for {set at 0} {$at < $width} {incr at 4} {
-                if {[set i [$w identify tab $at $line]] ne ""} {
-                    dict lappend spans [list $i $line] $at
-                }
+        lassign [list [$w xposition $i] [$w yposition $i]] left top
+        set bottom [$w yposition [expr {min($i + 1, $last)}]]
+        if {$bottom <= $top} {
+            set bottom [winfo height $w]
+        }
+        # Nothing tells how wide an entry is, so its end is found by asking what is there.
+        set width 1
+        foreach step {1024 512 256 128 64 32 16 8 4 2 1} {
+            if {[$w index @[expr {$left + $width + $step - 1}],[expr {$top + 1}]] eq $i} {
+                incr width $step
             }
         }
-        dict for {key span} $spans {
-            lassign $key i line
-            set left [lindex $span 0]
-            apply $part 1 tab [$w tab $i -text] \
-                [list $left [expr {$line - 8}] [expr {[lindex $span end] - $left + 1}] 16] \
-                [expr {[lindex [$w tabs] $i] eq [$w select]}] [expr {[$w tab $i -state] ne "disabled"}]
+        set checked -1
+        if {$type in {checkbutton radiobutton}} {
+            set on [$w entrycget $i [expr {$type eq "checkbutton" ? "-onvalue" : "-value"}]]
+            set checked [holds [$w entrycget $i -variable] $on]
         }
-    } elseif {$class eq "Treeview"} {
-        # The open rows, in order. Without the tree's column a user can open none.
-        set rows [$w children {}]
-        set stack {}
-        if {"tree" in [$w cget -show]} {
-            lassign [list [list $rows 0] {}] stack rows
-        }
-        while {[llength $stack]} {
-            set stack [lassign $stack family i]
-            for {} {$i < [llength $family]} {} {
-                lappend rows [set row [lindex $family $i]]
-                incr i
-                if {[llength [set inner [$w children $row]]] && [$w item $row -open]} {
-                    set stack [list $inner 0 $family $i {*}$stack]
-                    break
-                }
-            }
-        }
-        set columns [$w cget -displaycolumns]
-        if {$columns eq "#all"} {
-            set columns [$w cget -columns]
-        }
-        if {"tree" in [$w cget -show]} {
-            set columns [linsert $columns 0 #0]
-        }
-        # Only a row in view has a box; the others follow from the first of those.
-        set first [expr {round([lindex [$w yview] 0] * [llength $rows])}]
-        set anchor [lindex $rows $first]
-        if {[llength $rows] && [llength [set box [$w bbox $anchor]]]} {
-            lassign $box - above - pitch
-            set boxes [lmap column $columns {$w bbox $anchor $column}]
-            foreach column $columns box $boxes {
-                if {"headings" in [$w cget -show]} {
-                    apply $part 1 header [$w heading $column -text] \
-                        [lreplace $box 1 3 0 [lindex $box 2] $above] -1 $enabled
-                }
-            }
-            set last [expr {$first + ($height - $above) / $pitch - 1}]
-            set selection [$w selection]
-            set i -1
-            foreach row [lrange $rows 0 [expr {min(max($last, $to), [llength $rows])}]] {
-                incr i
-                if {($i + 1 >= $from && $i < $to) || ($i >= $first && $i <= $last)} {
-                    apply $part 1 row {} {0 0 0 0} [expr {$row in $selection}] $enabled [expr {$i + 1}]
-                    foreach column $columns box $boxes {
-                        if {$column eq "#0"} {
-                            set text [$w item $row -text]
-                        } else {
-                            set text [$w set $row $column]
-                        }
-                        apply $part 2 cell $text \
-                            [lreplace $box 1 1 [expr {$above + ($i - $first) * $pitch}]] -1 $enabled
-                    }
-                }
+        part menuitem [$w entrycget $i -label] [list $left $top $width [expr {$bottom - $top}]] \
+            $checked 0 [expr {[$w entrycget $i -state] ne "disabled"}]
+    }
+}
+
+proc items {w} {
+    set first [$w nearest 0]
+    set top [lindex [$w bbox $first] 1]
+    if {$top eq ""} {
+        return
+    }
+    set border [winfo pixels $w [$w cget -selectborderwidth]]
+    set pitch [expr {[font metrics [$w cget -font] -displayof $w -linespace] + 1 + 2 * $border}]
+    foreach i [wanted $first [$w nearest [winfo height $w]] [$w size]] {
+        set box [list 0 [expr {$top + ($i - $first) * $pitch}] [winfo width $w] $pitch]
+        part item [$w get $i] $box [$w selection includes $i] [expr {$i + 1}]
+    }
+}
+
+# Tabs are found by asking what is at each point along the top and the bottom edge.
+proc tabs {w} {
+    set spans {}
+    foreach y [list 12 [expr {[winfo height $w] - 12}]] {
+        for {set x 0} {$x < [winfo width $w]} {incr x 4} {
+            if {[set i [$w identify tab $x $y]] ne ""} {
+                dict lappend spans [list $i $y] $x
             }
         }
     }
+    foreach {key span} $spans {
+        lassign $key i y
+        set left [lindex $span 0]
+        part tab [$w tab $i -text] \
+            [list $left [expr {$y - 8}] [expr {[lindex $span end] - $left + 1}] 16] \
+            [expr {[lindex [$w tabs] $i] eq [$w select]}] 0 \
+            [expr {[$w tab $i -state] ne "disabled"}]
+    }
 }
-join $out \x1f
+
+proc openRows {w parent} {
+    set all {}
+    foreach row [$w children $parent] {
+        lappend all $row
+        if {[$w item $row -open]} {
+            lappend all {*}[openRows $w $row]
+        }
+    }
+    return $all
+}
+
+proc rows {w} {
+    set columns [$w cget -displaycolumns]
+    if {$columns eq "#all"} {
+        set columns [$w cget -columns]
+    }
+    # Without the tree's column a user can open no row.
+    if {"tree" in [$w cget -show]} {
+        set columns [linsert $columns 0 #0]
+        set all [openRows $w {}]
+    } else {
+        set all [$w children {}]
+    }
+    # Only a row in view has a box; the others follow from the first of those.
+    set first [expr {round([lindex [$w yview] 0] * [llength $all])}]
+    if {![llength $all] || ![llength [set box [$w bbox [lindex $all $first]]]]} {
+        return
+    }
+    lassign $box - top - pitch
+    set boxes [lmap column $columns {$w bbox [lindex $all $first] $column}]
+    if {"headings" in [$w cget -show]} {
+        foreach column $columns box $boxes {
+            part header [$w heading $column -text] [lreplace $box 1 3 0 [lindex $box 2] $top] -1
+        }
+    }
+    set selection [$w selection]
+    set last [expr {$first + ([winfo height $w] - $top) / $pitch - 1}]
+    foreach i [wanted $first $last [llength $all]] {
+        set row [lindex $all $i]
+        part row {} {0 0 0 0} [expr {$row in $selection}] [expr {$i + 1}]
+        foreach column $columns box $boxes {
+            if {$column eq "#0"} {
+                set text [$w item $row -text]
+            } else {
+                set text [$w set $row $column]
+            }
+            part cell $text [lreplace $box 1 1 [expr {$top + ($i - $first) * $pitch}]] -1
+        }
+    }
+}

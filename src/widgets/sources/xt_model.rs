@@ -78,6 +78,10 @@ impl Builder<'_> {
         let role = role_of(node, parent);
         let mut children: Vec<_> =
             self.children[index].iter().map(|&child| self.build(child, role)).collect();
+        if role == Role::TabList {
+            // A notebook hides its other pages by moving them outside itself.
+            children.retain(|it| it.role == Role::Tab || it.rect.intersection(node.rect).is_some());
+        }
         children.extend(list_items(node));
         Widget {
             name: node.name.clone(),

@@ -5,7 +5,7 @@ use crate::geometry::Rect;
 use crate::widgets::Role;
 
 const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
-const TABLE: &str = "org.a11y.atspi.Table";
+pub const TABLE: &str = "org.a11y.atspi.Table";
 
 fn plain<'a>(path: &'a str, member: &'static str) -> Call<'a> {
     Call { path, method: [ACCESSIBLE, member], body: Body::default() }
@@ -22,6 +22,10 @@ pub fn state(path: &str) -> Call<'_> {
 
 pub fn role(path: &str) -> Call<'_> {
     plain(path, "GetRole")
+}
+
+pub fn interfaces(path: &str) -> Call<'_> {
+    plain(path, "GetInterfaces")
 }
 
 pub fn children(path: &str) -> Call<'_> {
@@ -44,9 +48,14 @@ pub fn text(path: &str) -> Call<'_> {
     }
 }
 
-/// On the screen, except in GTK 4, which counts from the window.
+/// GTK 4, which alone has paths of its own, knows no positions on the screen.
+pub fn counts_from_window(path: &str) -> bool {
+    !path.starts_with("/org/a11y/atspi/")
+}
+
 pub fn extents(path: &str) -> Call<'_> {
-    Call { path, method: ["org.a11y.atspi.Component", "GetExtents"], body: Body::of("u").number(0) }
+    let body = Body::of("u").number(counts_from_window(path).into());
+    Call { path, method: ["org.a11y.atspi.Component", "GetExtents"], body }
 }
 
 pub fn table_size(path: &str) -> [Call<'_>; 2] {
@@ -83,6 +92,13 @@ impl Reply {
 
     pub fn text(&self) -> Option<String> {
         self.values()?.text().map(String::from)
+    }
+
+    /// Whether an array of strings holds `wanted`.
+    pub fn has_text(&self, wanted: &str) -> bool {
+        let Some(mut values) = self.values() else { return false };
+        values.number();
+        std::iter::from_fn(|| values.text()).any(|text| text == wanted)
     }
 
     pub fn rect(&self) -> Option<Rect> {

@@ -9,7 +9,6 @@ use super::{Found, Reach, shape};
 use crate::desktop::bus::ROOT;
 use crate::desktop::{Desktop, TopLevel};
 use crate::error::Result;
-use crate::geometry::Point;
 use crate::widgets::{Role, Widget};
 use walk::Walk;
 
@@ -69,7 +68,7 @@ impl Walk<'_> {
             windows.into_iter().map(|(widget, top, rect)| (widget, (top, rect))).unzip();
         self.fill(&mut widgets)?;
         for (widget, (top, rect)) in widgets.iter_mut().zip(places) {
-            if widget.rect.origin() == Point::default() {
+            if calls::counts_from_window(walk::path_of(widget)) {
                 shape::shift(widget, rect.origin());
             }
             widget.rect = rect;

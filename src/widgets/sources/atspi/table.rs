@@ -18,6 +18,12 @@ impl Walk<'_> {
     /// False if the object has no rows and columns, but only children.
     pub fn fill_table(&mut self, table: &mut Widget) -> Result<bool> {
         let path = path_of(table).to_owned();
+        // Qt's lists are all tables, whereas GTK prints a warning when one that is not is asked.
+        if table.class.is_empty()
+            && !self.ask([calls::interfaces(&path)])?[0].has_text(calls::TABLE)
+        {
+            return Ok(false);
+        }
         let size = self.ask(calls::table_size(&path))?;
         let (Some(count), Some(mut columns)) = (size[0].number(), size[1].number()) else {
             return Ok(false);

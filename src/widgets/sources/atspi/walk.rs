@@ -151,7 +151,7 @@ impl Walk<'_> {
             for (parent, family) in open.iter().zip(&families) {
                 let start = level.len();
                 let children = described.by_ref().take(family.len()).flatten();
-                level.extend(children.filter_map(|child| adopted(parent.role, child)));
+                level.extend(children.filter_map(|child| adopted(parent, child)));
                 sizes.push(level.len() - start);
             }
             self.fill_level(&mut level, depth + 1)?;
@@ -166,11 +166,15 @@ impl Walk<'_> {
     }
 }
 
-/// None for a window, which is listed on its own.
-fn adopted(parent: Role, child: Widget) -> Option<Widget> {
-    match (parent, child.role) {
+/// None for a menu, which is listed on its own.
+fn adopted(parent: &Widget, child: Widget) -> Option<Widget> {
+    match (parent.role, child.role) {
+        // A dock behind a tab is moved out of the window.
+        (_, Role::Window) if child.rect.intersection(parent.rect).is_none() => None,
         (Role::MenuBar | Role::Menu, Role::Menu) => Some(Widget { role: Role::MenuItem, ..child }),
-        (_, Role::Window | Role::Menu) => None,
+        (_, Role::Menu) => None,
+        // A dock, or a window inside another.
+        (_, Role::Window) => Some(Widget { role: Role::Panel, ..child }),
         _ => Some(child),
     }
 }
