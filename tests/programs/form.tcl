@@ -1,6 +1,6 @@
 #!/usr/bin/env wish
 # The form that the toolkit tests drive; form_gtk.py and form_qt.py show the same. It prints what
-# its user does.
+# its user does. An argument gives the number of rows in the table.
 
 wm title . Form
 wm geometry . +150+120
@@ -17,14 +17,9 @@ menu .bar.file.recent -tearoff 0
 menu .context -tearoff 0
 .context add command -label Inspect -command {puts "picked Inspect"}
 
-proc compute {} {
-    exec python3 -c "import time\nwhile time.process_time() < 1.5: pass"
-    puts computed
-}
-
 entry .name
-bind .name <F5> compute
 entry .secret -show *
+button .buried -text Buried
 button .apply -text Apply -command {puts "applied"}
 button .locked -text Locked -state disabled
 checkbutton .bold -text Bold
@@ -43,6 +38,7 @@ ttk::notebook .pages
 .pages add [label .pages.first -text "first page"] -text First
 .pages add [label .pages.second -text "second page"] -text Second
 grid .name .secret .apply .locked -sticky ew
+grid .buried -row 0 -column 2
 grid .bold .pad .size .count -sticky ew
 grid .volume - .pages - -sticky ew
 
@@ -53,7 +49,7 @@ for {set i 1} {$i <= 80} {incr i} {
 ttk::treeview .parts -columns {part stock} -show headings -height 6
 .parts heading part -text Part
 .parts heading stock -text Stock
-for {set i 1} {$i <= 10000} {incr i} {
+for {set i 1} {$i <= [lindex [concat $argv 200] 0]} {incr i} {
     .parts insert {} end -values [list "part $i" [expr {$i * 2}]]
 }
 grid .fruit .parts - - -sticky ew

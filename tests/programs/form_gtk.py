@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""The form of form.tcl in GTK 3 or 4, whichever the argument says."""
+"""The form of form.tcl in GTK 3 or 4, whichever the first argument says."""
 
 import importlib
 import sys
@@ -7,6 +7,7 @@ import time
 from typing import Any
 
 IS_4 = sys.argv[1] == "4"
+ROWS = int([*sys.argv, "200"][2])
 importlib.import_module("gi").require_version("Gtk", f"{sys.argv[1]}.0")
 Gio, Gtk = (importlib.import_module(f"gi.repository.{it}") for it in ("Gio", "Gtk"))
 
@@ -85,7 +86,7 @@ def pad() -> Any:
 
 def table() -> Any:
     store = Gtk.ListStore(str, str)
-    for number in range(1, 10001):
+    for number in range(1, ROWS + 1):
         store.insert_with_valuesv(-1, [0, 1], [f"part {number}", str(number * 2)])
     view = Gtk.TreeView(model=store, name="parts", fixed_height_mode=True)
     for index, title in enumerate(("Part", "Stock")):
@@ -111,11 +112,13 @@ def show(app: Any) -> None:
     volume.set_adjustment(Gtk.Adjustment(upper=500, step_increment=1))
     count = Gtk.SpinButton(name="count", adjustment=Gtk.Adjustment(upper=99, step_increment=1))
     name, secret = Gtk.Entry(name="name"), Gtk.Entry(name="secret", visibility=False)
+    busy = Gtk.Spinner(name="busy")
+    busy.start()
     locked = Gtk.Button(label="Locked", sensitive=False)
     far = box("vertical", *(button(f"far {it}", f"pressed {it}") for it in range(1, 31)))
     form = box(
         "vertical",
-        box("horizontal", name, secret, button("Apply", "applied"), locked),
+        box("horizontal", name, secret, button("Apply", "applied"), locked, busy),
         box("horizontal", Gtk.CheckButton(label="Bold"), pad(), size, count, volume, pages),
         box("horizontal", scrolled(fruit), scrolled(table()), scrolled(far)),
         scrolled(Gtk.TextView(name="notes")),

@@ -1,11 +1,12 @@
 #!/usr/bin/python3
-"""The form of form.tcl in Qt 5 or 6, whichever the argument says."""
+"""The form of form.tcl in Qt 5 or 6, whichever the first argument says."""
 
 import importlib
 import sys
 import time
 from typing import Any
 
+ROWS = int([*sys.argv, "200"][2])
 Core, Qt = (importlib.import_module(f"PyQt{sys.argv[1]}.Qt{it}") for it in ("Core", "Widgets"))
 
 
@@ -58,9 +59,9 @@ for title in ("First", "Second"):
     pages.addTab(Qt.QLabel(f"{title.lower()} page"), title)
 fruit = Qt.QListWidget(objectName="fruit")
 fruit.addItems(f"fruit {number}" for number in range(1, 81))
-parts = Qt.QTableWidget(10000, 2, objectName="parts", minimumWidth=300)
+parts = Qt.QTableWidget(ROWS, 2, objectName="parts", minimumWidth=300)
 parts.setHorizontalHeaderLabels(["Part", "Stock"])
-for row in range(10000):
+for row in range(ROWS):
     for column, text in enumerate((f"part {row + 1}", str(row * 2 + 2))):
         parts.setItem(row, column, Qt.QTableWidgetItem(text))
 far = Qt.QScrollArea()
@@ -71,7 +72,7 @@ volume = Qt.QSlider(Core.Qt.Orientation.Horizontal, objectName="volume", maximum
 rows = (
     (name, secret, button("Apply", "applied"), Qt.QPushButton("Locked", enabled=False)),
     (Qt.QCheckBox("Bold"), pad, size, Qt.QSpinBox(objectName="count"), volume, pages),
-    (fruit, parts, far),
+    (fruit, parts, far, Qt.QProgressBar(objectName="busy", maximum=0)),
     (Qt.QPlainTextEdit(objectName="notes"),),
 )
 window.setCentralWidget(box(Qt.QVBoxLayout(), *(box(Qt.QHBoxLayout(), *it) for it in rows)))

@@ -1,0 +1,32 @@
+"""dogtail_steps.py COUNT LABEL PROGRAM...: clicks by name and takes a screenshot, COUNT times.
+
+It runs on the caller's display and session bus, and prints the milliseconds that a step took.
+"""
+
+import importlib
+import subprocess
+import sys
+import time
+
+count, label, program = int(sys.argv[1]), sys.argv[2], sys.argv[3:]
+config = importlib.import_module("dogtail.config").config
+config.logDebugToFile = config.logDebugToStdOut = config.checkForA11y = False
+config.actionDelay = config.defaultDelay = config.typingDelay = 0
+tree, utils = (importlib.import_module(f"dogtail.{name}") for name in ("tree", "utils"))
+
+with subprocess.Popen(program, stdout=subprocess.DEVNULL) as process:
+    try:
+        time.sleep(3)
+        app = next(it for it in tree.root.applications() if it.get_process_id() == process.pid)
+
+        def step() -> None:
+            app.child(name=label).click()
+            utils.screenshot("step.png", timeStamp=False)
+
+        step()
+        start = time.perf_counter()
+        for _ in range(count):
+            step()
+        print((time.perf_counter() - start) * 1000 / count)
+    finally:
+        process.kill()

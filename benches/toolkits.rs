@@ -1,0 +1,159 @@
+//! A click by name plus a picture of the screen, on each toolkit, against dogtail with its delays at
+//! zero and against the xdotool recipe.
+//!
+//! `cargo bench --bench toolkits [-- TOOLKIT…]`. `SPIKE` names the folder with `xdotool-recipe.sh`;
+//! the default is `../shared/spike`. It needs python3-dogtail, at-spi2-core, xvfb's `xvfb-run`,
+//! xauth, xdotool, gtk-3-examples, gtk-4-examples and qtbase5-examples, and the tests' packages.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const ROUNDS: usize = 3;
+const OWN_STEPS: usize = 100;
+const PEER_STEPS: usize = 10;
+
+struct Case {
+    toolkit: &'static str,
+    program: String,
+    /// The first widget with this label is clicked.
+    label: &'static str,
+    /// dogtail cannot see Tk, and cannot place a click in GTK 4.
+    suits_dogtail: bool,
+}
+
+fn cases() -> [Case; 5] {
+    let case = |toolkit, program: &str, label, suits_dogtail| Case {
+        toolkit,
+        program: program.into(),
+        label,
+        suits_dogtail,
+    };
+    let styles = format!(
+        "/usr/lib/{}-linux-gnu/qt5/examples/widgets/widgets/styles/styles",
+        std::env::consts::ARCH
+    );
+    [
+        case("gtk3", "gtk3-widget-factory", "togglebutton", true),
+        case("gtk4", "gtk4-widget-factory", "togglebutton", false),
+        case("qt5", &styles, "Toggle Push Button", true),
+        case("qt6", "/usr/lib/qt6/bin/designer", "Show this Dialog on Startup", true),
+        case("tk", &format!("{ROOT}/tests/programs/form.tcl"), "Bold", false),
+    ]
+}
+
+/// What it printed on both streams.
+fn run(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let text = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
+    assert!(output.status.success(), "{command:?}\n{text}");
+    text
+}
+
+/// The processor time of all children that have been waited for, and of theirs.
+fn children_cpu_ms() -> f64 {
+    let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
+    let ticks = stat.rsplit_once(") ").unwrap().1.split(' ').skip(13).take(2);
+    ticks.map(|ticks| ticks.parse::<f64>().unwrap() * 10.0).sum()
+}
+
+/// With nothing of the caller's desktop.
+fn peer(program: impl AsRef<std::ffi::OsStr>, home: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.env_clear().current_dir(home).env("PATH", "/usr/bin:/bin").env("LANG", "C.UTF-8");
+    command.envs(["HOME", "XDG_RUNTIME_DIR", "TMPDIR"].map(|name| (name, home)));
+    command.envs([("USER", "peer"), ("GSK_RENDERER", "cairo"), ("GIO_USE_VFS", "local")]);
+    command
+}
+
+impl Case {
+    fn xqa(&self, suite: &Path, arguments: &[&str]) -> String {
+        run(Command::new(env!("CARGO_BIN_EXE_xqa")).args(arguments).current_dir(suite))
+    }
+
+    /// The scripts differ by [`OWN_STEPS`]; like dogtail, both leave the first step untimed.
+    fn record(&self, suite: &Path) {
+        for (name, steps) in [("bench-long.scr", OWN_STEPS + 1), ("bench-short.scr", 1)] {
+            let Self { program, label, .. } = self;
+            let script = format!(
+                "Launch {program}\nRepeat {steps}\nClick \"{label}\"[1]\nCompareScreen\nEnd"
+            );
+            std::fs::write(suite.join(name), script).unwrap();
+            self.xqa(suite, &["-r", name]);
+        }
+    }
+
+    /// The real and the processor milliseconds of a step.
+    fn own_step(&self, suite: &Path) -> [f64; 2] {
+        let [long, short] = ["bench-long.scr", "bench-short.scr"].map(|name| {
+            let (started, cpu) = (Instant::now(), children_cpu_ms());
+            self.xqa(suite, &[name]);
+            [started.elapsed().as_secs_f64() * 1e3, children_cpu_ms() - cpu]
+        });
+        [0, 1].map(|kind| (long[kind] - short[kind]) / OWN_STEPS as f64)
+    }
+
+    fn dogtail_step(&self, home: &Path) -> f64 {
+        let mut command = peer("xvfb-run", home);
+        command.args([
+            "-a",
+            "-s",
+            "-screen 0 1280x1024x24 -nolisten tcp",
+            "dbus-run-session",
+            "--",
+        ]);
+        command.args(["sh", "-c", "mwm & exec python3 \"$@\"", "sh"]);
+        command.arg(format!("{ROOT}/benches/dogtail_steps.py")).arg(PEER_STEPS.to_string());
+        command.args([self.label, &self.program]).env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1");
+        let said = run(&mut command);
+        said.lines().rev().find_map(|line| line.parse().ok()).expect(&said)
+    }
+
+    /// The recipe has no names, and counts the move and the click as a step each.
+    fn recipe_step(&self, suite: &Path, spike: &Path) -> f64 {
+        let tree = self.xqa(suite, &["tree", "--", &self.program]);
+        let line = tree.lines().find(|line| line.contains(&format!("\"{}\"", self.label))).unwrap();
+        let corner = line.rsplit('+').take(2).map(|it| it.parse::<i32>().unwrap() + 8);
+        let [y, x] = Vec::from_iter(corner)[..] else { panic!("{line}") };
+        std::fs::write(
+            suite.join("steps"),
+            format!("move {x} {y}\nclick 1\n").repeat(PEER_STEPS / 2),
+        )
+        .unwrap();
+        let said =
+            run(peer(spike.join("xdotool-recipe.sh"), suite).args(["steps", "0.1", &self.program]));
+        said.lines().find_map(|line| line.strip_suffix(" ms a step")?.parse().ok()).expect(&said)
+    }
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
+}
+
+fn main() {
+    let spike =
+        std::env::var_os("SPIKE").map_or(Path::new(ROOT).join("../shared/spike"), PathBuf::from);
+    let chosen: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for case in cases().iter().filter(|it| chosen.is_empty() || chosen.contains(&it.toolkit.into()))
+    {
+        let folder = tempfile::tempdir().unwrap();
+        case.record(folder.path());
+        let [mut real, mut cpu, mut dogtail, mut recipe] = [(); 4].map(|()| Vec::new());
+        for _ in 0..ROUNDS {
+            let step = case.own_step(folder.path());
+            real.push(step[0]);
+            cpu.push(step[1]);
+            dogtail.extend(case.suits_dogtail.then(|| case.dogtail_step(folder.path())));
+            recipe.push(case.recipe_step(folder.path(), &spike));
+        }
+        let [real, cpu] = [real, cpu].map(|times| median(times).unwrap());
+        print!("{}: xqa {real:.1} ms ({cpu:.1} ms of processor)", case.toolkit);
+        for (name, time) in [("dogtail", median(dogtail)), ("recipe", median(recipe))] {
+            time.inspect(|time| print!("; {name} {time:.0} ms, {:.1} times as long", time / real));
+        }
+        let load = std::fs::read_to_string("/proc/loadavg").unwrap();
+        println!("; load {}", load.split(' ').next().unwrap());
+    }
+}

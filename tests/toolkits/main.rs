@@ -1,0 +1,73 @@
+//! One form, drawn by each toolkit and driven by the same scripts.
+
+mod bus;
+mod menus;
+mod motion;
+mod pointer;
+mod selecting;
+#[path = "../support/mod.rs"]
+mod support;
+mod tables;
+mod typing;
+mod widgets;
+
+use support::{Outcome, Suite};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Toolkit {
+    Gtk3,
+    Gtk4,
+    Qt5,
+    Qt6,
+    Tk,
+    Motif,
+}
+
+use Toolkit::*;
+
+const ALL: [Toolkit; 6] = [Gtk3, Gtk4, Qt5, Qt6, Tk, Motif];
+
+impl Toolkit {
+    /// A suite whose one test launches the form with `arguments`, and then plays `steps`.
+    fn suite_with(self, arguments: &str, steps: &str) -> Suite {
+        eprintln!("{self:?}");
+        let programs = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
+        let program = match self {
+            Gtk3 => format!("'{programs}/form_gtk.py' 3"),
+            Gtk4 => format!("'{programs}/form_gtk.py' 4"),
+            Qt5 => format!("'{programs}/form_qt.py' 5"),
+            Qt6 => format!("'{programs}/form_qt.py' 6"),
+            Tk => format!("'{programs}/form.tcl'"),
+            Motif => "form_motif".into(),
+        };
+        let steps = steps.replace("Launch again", &format!("Launch {program}"));
+        let suite = Suite::with_script(&format!("Launch {program} {arguments}\n{steps}"));
+        if self == Motif {
+            suite.compile("form_motif", &["-lXm", "-lXt", "-lX11"]);
+        }
+        suite
+    }
+
+    fn suite(self, steps: &str) -> Suite {
+        self.suite_with("", steps)
+    }
+
+    fn play(self, steps: &str) -> Outcome {
+        self.suite(steps).play()
+    }
+
+    /// Plays `steps`, during which the form must print `lines` and nothing else.
+    #[track_caller]
+    fn prints(self, steps: &str, lines: &[&str]) {
+        assert_eq!(output_of(&self.suite(steps)).lines().collect::<Vec<_>>(), lines);
+    }
+}
+
+/// What the suite's one test prints in a play that passes.
+#[track_caller]
+fn output_of(suite: &Suite) -> String {
+    suite.play().exits(0).never_says("real time");
+    let mut files = walkdir::WalkDir::new(suite.path("xqa-results")).into_iter().flatten();
+    let output = files.find(|file| file.file_name() == "output.prt").unwrap();
+    std::fs::read_to_string(output.path()).unwrap()
+}

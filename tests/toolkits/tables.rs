@@ -1,0 +1,26 @@
+use crate::*;
+
+#[test]
+fn a_far_cell_of_ten_thousand_rows_is_read_and_clicked() {
+    for toolkit in [Gtk3, Gtk4, Qt6, Tk] {
+        toolkit
+            .suite_with(
+                "10000",
+                "Expect parts.row:[9000].cell:[2] text \"18000\"\nClick parts.row:[9000].cell:[2]\n\
+                 Expect parts value \"part 9000\"\nClick cell:\"part 77\"\nExpect parts.row:[77] selected",
+            )
+            .play()
+            .exits(0);
+    }
+}
+
+#[test]
+fn only_the_rows_in_view_are_fetched_unless_more_are_needed() {
+    for toolkit in [Gtk3, Qt5, Tk] {
+        let suite = toolkit.suite("Dump parts");
+        let script = suite.own("scr");
+        let tree = suite.xqa(&["tree", script.to_str().unwrap()]).exits(0);
+        tree.says("cell \"part 3\"").never_says("part 30");
+        assert!(output_of(&suite).contains("cell \"part 200\""));
+    }
+}

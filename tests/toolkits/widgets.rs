@@ -1,0 +1,53 @@
+use crate::*;
+
+#[test]
+fn each_toolkit_tells_names_roles_and_states() {
+    for toolkit in [Gtk3, Gtk4, Qt5, Qt6, Tk] {
+        let (property, value) = match toolkit {
+            Gtk3 | Gtk4 => ("visibility", "false"),
+            Qt5 | Qt6 => ("class", "QLineEdit"),
+            _ => ("show", "*"),
+        };
+        let steps = format!(
+            "Expect window: label \"Form\"\nExpect entry:name focused\nExpect \"Locked\" enabled false\n\
+             Expect checkbox:\"Bold\" checked false\nClick \"Bold\"\nExpect \"Bold\" checked\n\
+             Expect tab:\"First\" selected\nExpect combobox:size text \"size 1\"\n\
+             Click secret\nInputString \"hunter2\"\nExpect secret text matches \"^[*●•]*$\"\n\
+             Expect secret {property} \"{value}\"\nClick button:\"Apply\""
+        );
+        toolkit.prints(&steps, &["applied"]);
+    }
+}
+
+#[test]
+fn gtk_also_answers_over_at_spi() {
+    for (toolkit, switch) in [(Gtk3, "NO_AT_BRIDGE=0"), (Gtk4, "GTK_A11Y=atspi")] {
+        // Only the probe tells GTK's classes.
+        let steps =
+            format!("Env {switch}\nExpect button:\"Apply\" class \"\"\nClick button:\"Apply\"");
+        toolkit.prints(&steps, &["applied"]);
+    }
+}
+
+#[test]
+fn two_copies_of_a_program_are_told_apart() {
+    for toolkit in [Gtk3, Qt5, Tk] {
+        toolkit
+            .play(
+                "Launch again\nClick app:[2].name\nInputString \"two\"\nClick app:[1].name\nInputString \"one\"\n\
+                 Expect app:[1].name text \"one\"\nExpect app:[2].name text \"two\"",
+            )
+            .exits(0);
+    }
+}
+
+#[test]
+fn asking_changes_neither_pictures_nor_output() {
+    for toolkit in [Gtk3, Qt6, Tk] {
+        let suite = toolkit.suite("InputString \"a\"\nKey Tab\nCompareScreen");
+        suite.record();
+        let script = std::fs::read_to_string(suite.own("scr")).unwrap();
+        let asking = script.replace('\n', "\nExpect cell:\"part 150\" enabled\n");
+        suite.script(&asking).xqa(&[]).exits(0);
+    }
+}
