@@ -2,6 +2,7 @@
 //! them. Nothing here knows of X. There is one supervisor in a process, on its main thread.
 
 mod clock;
+mod confinement;
 mod cpu;
 mod guard;
 mod idle;
@@ -37,6 +38,7 @@ pub struct Supervisor {
     terminals: terminals::Terminals,
     peers: peers::Peers,
     guard: Option<guard::Guard>,
+    confinement: Option<confinement::Confinement>,
     launcher: processes::Launcher,
     /// Whether the clock keeps to real time for the whole test.
     always_paced: bool,
@@ -55,6 +57,8 @@ impl Supervisor {
         let output = output::Output::new()?;
         let page = page::SharedPage::create(folder, settings, output.inode()?)?;
         let guard = (!settings.network).then(guard::Guard::install).transpose()?;
+        let confinement =
+            settings.confine.then(|| confinement::Confinement::to(folder.path())).transpose()?;
         let threads = threads::Threads::new(guard.as_ref().and_then(guard::Guard::thread))?;
         Ok(Self {
             output,
@@ -69,7 +73,8 @@ impl Supervisor {
             launcher,
             always_paced: settings.clock == Clock::Real,
             is_idle: true,
-            notes: BTreeSet::new(),
+            notes: confinement.iter().flat_map(|it| it.caveat()).collect(),
+            confinement,
             timeout: settings.timeout,
             busy_timeout: settings.busy_timeout,
             _cpu: cpu,

@@ -149,7 +149,11 @@ impl Supervisor {
         // Should the supervisor itself be killed, the server still removes its socket.
         let last_signal = if start.owner == Owner::Server { Signal::TERM } else { Signal::KILL };
         let file_limit = self.launcher.usual_file_limit;
+        // The server's socket and lock lie outside the folder.
+        let confinement = self.confinement.as_ref().filter(|_| start.owner != Owner::Server);
+        let confine = confinement.map(|it| it.entry(matches!(start.owner, Owner::Program(_))));
         let prepare = move || {
+            confine.as_ref().map_or(Ok(()), |confine| confine())?;
             process::set_parent_process_death_signal(Some(last_signal))?;
             Ok(process::setrlimit(Resource::Nofile, file_limit)?)
         };
