@@ -12,8 +12,9 @@ use std::time::Duration;
 const HOLD: Duration = Duration::from_millis(750);
 /// Between the presses and releases of a multiple click, and of keys.
 const TICK: Duration = Duration::from_millis(2);
-/// QATS took its time over a command, in which the toolkit's short timers ran out.
-pub(super) const AFTER_COMMAND: Duration = Duration::from_millis(250);
+/// QATS took its time over a command, in which Motif's short timers ran out. The longest is the
+/// 180 ms before a submenu opens.
+pub(super) const AFTER_COMMAND: Duration = Duration::from_millis(190);
 
 /// What QATS could type, besides letters and digits.
 const TYPED: &str = " /\\!@#$%^&*()\n\t";

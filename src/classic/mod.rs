@@ -67,6 +67,8 @@ pub fn equip(desktop: &mut Desktop, test: &Test) -> Result<()> {
 pub struct State {
     /// The commands after the first `Exit` never play.
     pub has_exited: bool,
+    /// No panel has come. The next `Continue` or `Exit` makes `XtAppMainLoop` return.
+    is_in_main_loop: bool,
     pid: i32,
     last_press: Duration,
     /// How often `LocatePointer` has needed a direction of its own.
@@ -98,8 +100,8 @@ impl Classic<'_, '_> {
 
     fn dispatch(&mut self, step: &Step) -> Result<()> {
         match &step.command {
-            Command::Continue => self.press_continue(),
-            Command::Exit => self.press_exit(),
+            Command::Continue => self.pass_panel(false),
+            Command::Exit => self.pass_panel(true),
             Command::Hover(target) => self.locate(target).map(drop),
             Command::Leave { target, direction } => self.leave(&target.widget, *direction),
             Command::MovePointer(point) => travel(self.player, *point),

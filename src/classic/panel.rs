@@ -3,13 +3,16 @@
 use super::Classic;
 use crate::error::{Error, Result};
 use crate::motif::Tree;
-use crate::probe::motif::PANEL_ATOM;
+use crate::probe::motif::{CONTINUE, EXIT, LEAVE_MAIN_LOOP, PANEL_ATOM};
 use crate::script::{Modifiers, Stroke, WindowAction};
 use std::time::Duration;
 use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
 
 /// Some programs sleep between two panels.
 const LONGEST_GAP: Duration = Duration::from_secs(60);
+
+/// The statuses with which QATS's common code gives up.
+const FATAL: [i32; 2] = [1, 255];
 
 impl Classic<'_, '_> {
     fn panel(&mut self) -> Result<Option<(Tree, usize)>> {
@@ -20,6 +23,7 @@ impl Classic<'_, '_> {
 
     /// Lets time pass until a panel shows. A program in its main loop shows none, and is played on.
     pub(super) fn await_panel(&mut self) -> Result<()> {
+        self.state.is_in_main_loop = false;
         let limit = self.player.test.settings.wait_limit.max(LONGEST_GAP);
         let end = self.player.desktop.supervisor.now() + limit;
         while !self.panel()?.is_some_and(|(tree, panel)| tree.nodes[panel].is_showing) {
@@ -32,6 +36,7 @@ impl Classic<'_, '_> {
             if !self.player.desktop.wait_until(left, |it| {
                 Ok(it.windows_mapped > windows || it.supervisor.exits.len() > exits)
             })? {
+                self.state.is_in_main_loop = true;
                 break;
             }
         }
@@ -59,7 +64,12 @@ impl Classic<'_, '_> {
         if self.move_over(&tree, Some(button.into()), None)? {
             self.button(Stroke::Click, Modifiers::NONE, 1, 1)?;
         }
-        let message = ClientMessageEvent::new(32, window, PANEL_ATOM, [is_exit.into(), 0, 0, 0, 0]);
+        let request = match (self.state.is_in_main_loop, is_exit) {
+            (true, _) => LEAVE_MAIN_LOOP,
+            (_, true) => EXIT,
+            (_, false) => CONTINUE,
+        };
+        let message = ClientMessageEvent::new(32, window, PANEL_ATOM, [request, 0, 0, 0, 0]);
         // After Exit the window has usually gone.
         self.player
             .desktop
@@ -70,14 +80,20 @@ impl Classic<'_, '_> {
         self.player.desktop.settle()
     }
 
-    pub(super) fn press_continue(&mut self) -> Result<()> {
-        self.press(false)?;
-        self.await_panel()
-    }
-
-    pub(super) fn press_exit(&mut self) -> Result<()> {
-        self.press(true)?;
-        self.state.has_exited = true;
-        self.player.expect_exit(0)
+    /// `Continue`, or `Exit`.
+    pub(super) fn pass_panel(&mut self, is_exit: bool) -> Result<()> {
+        let exits = self.player.desktop.supervisor.exits.len();
+        self.press(is_exit)?;
+        self.state.has_exited = is_exit;
+        let end = self.player.desktop.supervisor.exits[exits..].iter().find(|it| it.was_started);
+        match end.and_then(|end| end.status.code()).filter(|_| self.state.is_in_main_loop) {
+            // The program has run off the end of a `void main`, and its status means nothing.
+            Some(status) if !FATAL.contains(&status) => {
+                self.state.has_exited = true;
+                self.player.expect_exit(status)
+            }
+            _ if is_exit => self.player.expect_exit(0),
+            _ => self.await_panel(),
+        }
     }
 }

@@ -39,6 +39,8 @@ fn rivals(path: &[&Widget], area: Rect) -> Vec<Rect> {
     let siblings = path
         .windows(2)
         .skip(2)
+        // A drawn part or a spot is no child, and is meant wherever it lies.
+        .filter(|pair| pair[0].children.iter().any(|it| std::ptr::eq(it, pair[1])))
         .flat_map(|pair| pair[0].children.iter().filter(|it| !std::ptr::eq(*it, pair[1])));
     let target =
         path.last().filter(|target| !acts_on_click(target) && target.role != Role::ComboBox);

@@ -57,12 +57,8 @@ impl Player<'_> {
         let widget = root.walk().find(|widget| widget.handle == handle).ok_or_else(missing)?;
         let part =
             region.part.map(|rect| Widget { rect, enabled: widget.enabled, ..Widget::default() });
-        let whole = part.map(|part| Widget { children: vec![part], ..widget.clone() });
         let mut path = root.path_to(widget).unwrap_or_default();
-        if let Some(whole) = &whole {
-            path.pop();
-            path.extend([whole, &whole.children[0]]);
-        }
+        path.extend(&part);
         use_it(self, &path)
     }
 

@@ -6,6 +6,7 @@ fn a_classic_script_plays_by_the_rules_of_qats() {
 LocatePointer button
 ClickMB Btn1
 ClickMB Btn1
+Wait 1
 ClickMB Btn1 2
 LocatePointer hidden
 LocatePointer button RListItem
@@ -70,6 +71,13 @@ fn only_the_command_continues_and_nothing_stops_it() {
     suite.script("Continue\nExit");
     set_flags(&suite, "-u modal");
     assert_eq!(suite.record(), "panel 1\npanel 2\nExiting Test...Please Standby...\n");
+}
+
+#[test]
+fn the_main_loop_plays_one_more_stretch_and_returns() {
+    let script = "Continue\nLocatePointer button\nClickMB Btn1\nContinue\nLocatePointer nowhere";
+    let output = classic_suite("-u loop", script).record();
+    assert!(output.contains("click 1") && output.ends_with("the loop has returned\n"), "{output}");
 }
 
 #[test]

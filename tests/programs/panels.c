@@ -1,5 +1,5 @@
 /* A program in the manner of a QATS test: it shows an instruction panel, and goes on to the next
- * when Continue is pressed. -u names a mishap: "crash", "modal", "red" or "wide". */
+ * when Continue is pressed. -u names a mishap: "crash", "loop", "modal", "red" or "wide". */
 
 #include <Xm/XmAll.h>
 #include <stdio.h>
@@ -96,6 +96,10 @@ int main(int argc, char **argv)
     if (!strcmp(mishap, "crash")) {
         puts("segmentation violation signal received");
         return 0;
+    }
+    if (!strcmp(mishap, "loop")) {
+        XtAppMainLoop(app);
+        return puts("the loop has returned");
     }
     sleep(12);
     pause_at_panel(2);

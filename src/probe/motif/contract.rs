@@ -9,9 +9,12 @@ pub const FORCED_VARIABLE: &CStr = c"XQA_MOTIF_FORCED";
 /// Set to give each pixmap two colours.
 pub const FLAT_VARIABLE: &CStr = c"XQA_MOTIF_FLAT";
 
-/// The type of a message to the panel's shell, which is X's `NOTICE`. Its first number is 0 for
-/// `Continue` and 1 for `Exit`.
+/// The type of a message to the panel's shell, which is X's `NOTICE`. Its first number is one of
+/// the three below.
 pub const PANEL_ATOM: u32 = 62;
+pub const CONTINUE: u32 = 0;
+pub const EXIT: u32 = 1;
+pub const LEAVE_MAIN_LOOP: u32 = 2;
 
 /// A colour for each code, picked so that most pictures still look like Motif.
 pub const PALETTE: [u32; 10] = [

@@ -4,10 +4,11 @@
 //! scripts and recordings depend on it.
 
 use crate::contract::EARLY_VARIABLE;
-use crate::records::{Widget, is_a, list};
+use crate::records::{Record, Widget, is_a, list};
 use crate::sys::*;
 use crate::{Arg, is_asked};
 use core::ptr::{null, null_mut};
+use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
 
 type Pointer = *mut c_void;
 
@@ -58,14 +59,36 @@ unsafe fn show(widget: Widget) -> Option<()> {
     if !parent.is_null() && !pops_up(parent) && !is_a(widget, c"XmMenuShell") {
         toolkit!(XtManageChild(Widget))?(widget);
     }
-    handle_events(widget)
+    handle_events(display_of(widget)?)
+}
+
+unsafe fn display_of(widget: Widget) -> Option<Pointer> {
+    Some(toolkit!(XtDisplayOfObject(Widget) -> Pointer)?(widget))
+}
+
+/// Lets the window take its new size before the program goes on. Inside a callback Xt only marks
+/// the widget, and no events may be handled until it has gone.
+unsafe fn destroy(widget: Widget, real: unsafe extern "C" fn(Widget)) -> Option<()> {
+    static LAST_GONE: AtomicPtr<Record> = AtomicPtr::new(null_mut());
+    unsafe extern "C" fn note(widget: Widget, _: usize, _: usize) {
+        LAST_GONE.store(widget, Relaxed);
+    }
+    type Callback = unsafe extern "C" fn(Widget, usize, usize);
+    let display = display_of(widget)?;
+    let add = toolkit!(XtAddCallback(Widget, *const c_char, Callback, usize))?;
+    add(widget, c"destroyCallback".as_ptr(), note, 0);
+    LAST_GONE.store(null_mut(), Relaxed);
+    real(widget);
+    if LAST_GONE.load(Relaxed) == widget {
+        handle_events(display);
+    }
+    Some(())
 }
 
 /// Lets the window manager finish, then handles what it and the server sent.
-unsafe fn handle_events(widget: Widget) -> Option<()> {
+unsafe fn handle_events(display: Pointer) -> Option<()> {
     const X_EVENT: usize = 1;
-    let display = toolkit!(XtDisplayOfObject(Widget) -> Pointer)?(widget);
-    let application = toolkit!(XtWidgetToApplicationContext(Widget) -> Pointer)?(widget);
+    let application = toolkit!(XtDisplayToApplicationContext(Pointer) -> Pointer)?(display);
     let pending = toolkit!(XtAppPending(Pointer) -> usize)?;
     toolkit!(XFlush(Pointer))?(display);
     // On the virtual clock a sleep ends only when the whole desktop is idle.
@@ -79,12 +102,12 @@ unsafe fn handle_events(widget: Widget) -> Option<()> {
 hooks! {
     fn XtAppCreateShell |real| (name: *const c_char, kind: *const c_char, class: Pointer,
         display: Pointer, args: *const Arg, count: c_uint) -> Widget {
-        static FIRST: core::sync::atomic::AtomicBool = core::sync::atomic::AtomicBool::new(true);
+        static FIRST: AtomicBool = AtomicBool::new(true);
         crate::colours::watch(display);
         if !is_wanted() {
             return real(name, kind, class, display, args, count);
         }
-        let shell = if FIRST.swap(false, core::sync::atomic::Ordering::Relaxed) && (count as usize) < MAX_ARGS {
+        let shell = if FIRST.swap(false, Relaxed) && (count as usize) < MAX_ARGS {
             let geometry = Arg { name: c"geometry".as_ptr(), value: c"=125x125+0+0".as_ptr() as usize };
             let mut all = [geometry; MAX_ARGS];
             all[..count as usize].copy_from_slice(list(args, count as usize));
@@ -94,6 +117,12 @@ hooks! {
         };
         show(shell);
         shell
+    }
+
+    fn XtDestroyWidget |real| (widget: Widget) -> () {
+        if !is_wanted() || destroy(widget, real).is_none() {
+            real(widget);
+        }
     }
 
     fn XtCreatePopupShell |real| (name: *const c_char, class: Pointer, parent: Widget,

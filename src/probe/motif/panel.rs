@@ -3,6 +3,7 @@
 //! Under QATS it was the command `Continue` that let a program go on, also when a modal dialog
 //! swallowed its click. A stray click on the button only hid the panel. Scripts count on both.
 
+use crate::contract::{CONTINUE, EXIT, LEAVE_MAIN_LOOP, PANEL_ATOM};
 use crate::records::Widget;
 use crate::sys::*;
 use core::ptr::null_mut;
@@ -91,22 +92,29 @@ unsafe extern "C" fn hide(_: Widget, shell: *mut c_void, _: *const Activation) {
 
 unsafe extern "C" fn receive(shell: Widget, _: usize, message: *const Message, _: *mut u8) {
     const CLIENT_MESSAGE: c_int = 33;
-    if ((*message).kind, (*message).subject)
-        == (CLIENT_MESSAGE, crate::contract::PANEL_ATOM as usize)
-    {
-        activate(shell, (*message).data[0] != 0);
+    if ((*message).kind, (*message).subject) == (CLIENT_MESSAGE, PANEL_ATOM as usize) {
+        activate(shell, (*message).data[0] as u32);
     }
 }
 
-unsafe fn activate(shell: Widget, is_exit: bool) -> Option<()> {
+unsafe fn activate(shell: Widget, request: u32) -> Option<()> {
     const REASON: c_int = 10;
     let activation = Activation { reason: REASON, event: &[0; 24], clicks: 1 };
-    if is_exit {
-        let call = toolkit!(XtCallCallbacks(Widget, *const c_char, *const Activation))?;
-        call(button(shell, c"*Cancel")?, ACTIVATE.as_ptr(), &activation);
-    } else {
-        let go_on = core::mem::transmute::<*mut c_void, Option<Callback>>(GO_ON[0].load(Relaxed))?;
-        go_on(button(shell, c"*OK")?, GO_ON[1].load(Relaxed), &activation);
+    match request {
+        CONTINUE => {
+            let go_on =
+                core::mem::transmute::<*mut c_void, Option<Callback>>(GO_ON[0].load(Relaxed))?;
+            go_on(button(shell, c"*OK")?, GO_ON[1].load(Relaxed), &activation);
+        }
+        EXIT => {
+            let call = toolkit!(XtCallCallbacks(Widget, *const c_char, *const Activation))?;
+            call(button(shell, c"*Cancel")?, ACTIVATE.as_ptr(), &activation);
+        }
+        LEAVE_MAIN_LOOP => {
+            let application = toolkit!(XtWidgetToApplicationContext(Widget) -> *mut c_void)?(shell);
+            toolkit!(XtAppSetExitFlag(*mut c_void))?(application);
+        }
+        _ => {}
     }
     Some(())
 }
