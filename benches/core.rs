@@ -4,28 +4,15 @@
 //! and `flakes`. `SPIKE` names the folder with `xdotool-recipe.sh` and `nedit.steps`; the default is
 //! `../shared/spike`.
 
+mod support;
+
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
+use support::{Suite, median, milliseconds, peak_megabytes, run_parts};
 
 const NEDIT: &str = "nedit -geometry 80x24+0+0";
-
-struct Bench {
-    suite: tempfile::TempDir,
-    spike: PathBuf,
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-fn milliseconds(command: &mut Command) -> f64 {
-    let started = Instant::now();
-    assert!(command.status().unwrap().success(), "{command:?}");
-    started.elapsed().as_secs_f64() * 1e3
-}
 
 /// The processor time of all children that have been waited for, and of theirs.
 fn children_cpu_ms() -> f64 {
@@ -40,135 +27,117 @@ fn end(mut child: Child) {
     child.wait().unwrap();
 }
 
-impl Bench {
-    fn xqa(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_xqa"));
-        command.args(arguments).current_dir(&self.suite).stdout(Stdio::null());
-        command
-    }
+fn spike(name: &str) -> PathBuf {
+    let usual = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/spike");
+    PathBuf::from(std::env::var_os("SPIKE").unwrap_or(usual.into())).join(name)
+}
 
-    fn record(&self, name: &str, script: &str) {
-        std::fs::write(self.suite.path().join(name), script).unwrap();
-        milliseconds(&mut self.xqa(&["-r", name]));
-    }
+fn record(suite: &Suite, name: &str, script: &str) {
+    suite.write(name, script);
+    milliseconds(&mut suite.xqa(&["-r", name]));
+}
 
-    /// The recipe's steps as a script, with a comparison of the whole screen after each.
-    fn record_steps(&self) -> usize {
-        let steps = std::fs::read_to_string(self.spike.join("nedit.steps")).unwrap();
-        let translate = |step: &str| {
-            let step =
-                step.replace("move ", "LocatePointerXYAbs ").replace("click ", "ClickMB Btn");
-            step.replace("key ", "Key ") + "\nCompareScreen\n"
-        };
-        self.record(
-            "bench-steps.scr",
-            &format!("Launch {NEDIT}\n{}", steps.lines().map(translate).collect::<String>()),
+/// The recipe's steps as a script, with a comparison of the whole screen after each.
+fn record_steps(suite: &Suite) -> usize {
+    let steps = std::fs::read_to_string(spike("nedit.steps")).unwrap();
+    let translate = |step: &str| {
+        let step = step.replace("move ", "LocatePointerXYAbs ").replace("click ", "ClickMB Btn");
+        step.replace("key ", "Key ") + "\nCompareScreen\n"
+    };
+    record(
+        suite,
+        "bench-steps.scr",
+        &format!("Launch {NEDIT}\n{}", steps.lines().map(translate).collect::<String>()),
+    );
+    steps.lines().count()
+}
+
+fn steps() {
+    let suite = &Suite::default();
+    let count = record_steps(suite);
+    record(suite, "bench-none.scr", &format!("Launch {NEDIT}\nCompareScreen"));
+    let (mut recipe_steps, mut recipe_wholes, mut wholes, mut steps) =
+        (vec![], vec![], vec![], vec![]);
+    for _ in 0..3 {
+        let mut recipe = Command::new(spike("xdotool-recipe.sh"));
+        recipe.arg(spike("nedit.steps")).args(["0.1", NEDIT]);
+        let started = Instant::now();
+        let said = String::from_utf8(recipe.output().unwrap().stderr).unwrap();
+        recipe_wholes.push(started.elapsed().as_secs_f64() * 1e3);
+        recipe_steps.push(
+            said.lines()
+                .find_map(|line| line.strip_suffix(" ms a step")?.parse().ok())
+                .expect(&said),
         );
-        steps.lines().count()
-    }
-
-    fn steps(&self) {
-        let count = self.record_steps();
-        self.record("bench-none.scr", &format!("Launch {NEDIT}\nCompareScreen"));
-        let (mut recipe_steps, mut recipe_wholes, mut wholes, mut steps) =
-            (vec![], vec![], vec![], vec![]);
-        for _ in 0..3 {
-            let mut recipe = Command::new(self.spike.join("xdotool-recipe.sh"));
-            recipe.arg(self.spike.join("nedit.steps")).args(["0.1", NEDIT]);
-            let started = Instant::now();
-            let said = String::from_utf8(recipe.output().unwrap().stderr).unwrap();
-            recipe_wholes.push(started.elapsed().as_secs_f64() * 1e3);
-            recipe_steps.push(
-                said.lines()
-                    .find_map(|line| line.strip_suffix(" ms a step")?.parse().ok())
-                    .expect(&said),
-            );
-            for _ in 0..11 {
-                let [whole, none] = ["bench-steps.scr", "bench-none.scr"]
-                    .map(|name| milliseconds(&mut self.xqa(&[name])));
-                wholes.push(whole);
-                steps.push((whole - none) / count as f64);
-            }
-        }
-        for (what, own, peer) in
-            [("a step", steps, recipe_steps), ("all steps, whole process", wholes, recipe_wholes)]
-        {
-            let (own, peer) = (median(own), median(peer));
-            println!(
-                "{what}: xqa {own:.2} ms, recipe {peer:.0} ms, {:.0} times as fast",
-                peer / own
-            );
+        for _ in 0..11 {
+            let [whole, none] = ["bench-steps.scr", "bench-none.scr"]
+                .map(|name| milliseconds(&mut suite.xqa(&[name])));
+            wholes.push(whole);
+            steps.push((whole - none) / count as f64);
         }
     }
-
-    fn hour(&self) {
-        self.record("bench-hour.scr", "Launch xclock -digital -update 1\nWait 3600\nCompareScreen");
-        let whole =
-            median((0..5).map(|_| milliseconds(&mut self.xqa(&["bench-hour.scr"]))).collect());
-        println!(
-            "an hour of xclock, whole process: {whole:.0} ms, {:.0} times as fast as real time",
-            3.6e6 / whole
-        );
-    }
-
-    fn launch(&self) {
-        const ROUNDS: u32 = 30;
-        self.record("bench-launch.scr", "Launch xcalc");
-        let (mut own, mut stock) = (0.0, 0.0);
-        for _ in 0..ROUNDS {
-            let before = children_cpu_ms();
-            milliseconds(&mut self.xqa(&["bench-launch.scr"]));
-            let between = children_cpu_ms();
-            start_xcalc_by_hand(self.suite.path());
-            (own, stock) = (own + between - before, stock + children_cpu_ms() - between);
-        }
-        let [own, stock] = [own, stock].map(|total| total / f64::from(ROUNDS));
-        println!(
-            "processor time to launch xcalc: xqa {own:.0} ms, by hand {stock:.0} ms, {:.2} of it",
-            own / stock
-        );
-    }
-
-    fn memory(&self) {
-        let script = "Launch xclock -digital -update 1\nLaunch nedit -geometry +0+99\nRepeat 1000\nWait 1\nCompareScreen\nEnd";
-        std::fs::write(self.suite.path().join("bench-memory.scr"), script).unwrap();
-        let failing: &[_] = &["--set", "date=2040-01-01"];
-        for (what, flags, status) in
-            [("recording", &["-r"][..], 0), ("passing", &[], 0), ("failing", failing, 1)]
-        {
-            let mut run = self.xqa(flags).arg("bench-memory.scr").spawn().unwrap();
-            let (pid, mut peak) = (run.id().to_string(), 0);
-            while run.try_wait().unwrap().is_none() {
-                let workers = std::fs::read_to_string(format!("/proc/{pid}/task/{pid}/children"))
-                    .unwrap_or_default();
-                peak = peak.max(workers.split(' ').chain([&*pid]).filter_map(peak_kilobytes).sum());
-                std::thread::sleep(Duration::from_millis(2));
-            }
-            assert_eq!(run.wait().unwrap().code(), Some(status));
-            println!(
-                "1,000 different whole screens, {what}: {} MB in xqa and its worker",
-                peak / 1024
-            );
-        }
-    }
-
-    fn flakes(&self) {
-        const REPLAYS: usize = 1000;
-        self.record_steps();
-        let loops: Vec<_> = (0..8)
-            .map(|_| Command::new("sh").args(["-c", "while :; do :; done"]).spawn().unwrap())
-            .collect();
-        let differing = (0..REPLAYS)
-            .filter(|_| !self.xqa(&["bench-steps.scr"]).status().unwrap().success())
-            .count();
-        loops.into_iter().for_each(end);
-        println!("beside 8 busy loops: {differing} of {REPLAYS} replays differ");
+    for (what, own, peer) in
+        [("a step", steps, recipe_steps), ("all steps, whole process", wholes, recipe_wholes)]
+    {
+        let (own, peer) = (median(own), median(peer));
+        println!("{what}: xqa {own:.2} ms, recipe {peer:.0} ms, {:.0} times as fast", peer / own);
     }
 }
 
-fn peak_kilobytes(pid: &str) -> Option<u64> {
-    let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
+fn hour() {
+    let suite = &Suite::default();
+    record(suite, "bench-hour.scr", "Launch xclock -digital -update 1\nWait 3600\nCompareScreen");
+    let whole = median((0..5).map(|_| milliseconds(&mut suite.xqa(&["bench-hour.scr"]))));
+    println!(
+        "an hour of xclock, whole process: {whole:.0} ms, {:.0} times as fast as real time",
+        3.6e6 / whole
+    );
+}
+
+fn launch() {
+    let suite = &Suite::default();
+    const ROUNDS: u32 = 30;
+    record(suite, "bench-launch.scr", "Launch xcalc");
+    let (mut own, mut stock) = (0.0, 0.0);
+    for _ in 0..ROUNDS {
+        let before = children_cpu_ms();
+        milliseconds(&mut suite.xqa(&["bench-launch.scr"]));
+        let between = children_cpu_ms();
+        start_xcalc_by_hand(suite.path());
+        (own, stock) = (own + between - before, stock + children_cpu_ms() - between);
+    }
+    let [own, stock] = [own, stock].map(|total| total / f64::from(ROUNDS));
+    println!(
+        "processor time to launch xcalc: xqa {own:.0} ms, by hand {stock:.0} ms, {:.2} of it",
+        own / stock
+    );
+}
+
+fn memory() {
+    let suite = &Suite::default();
+    let script = "Launch xclock -digital -update 1\nLaunch nedit -geometry +0+99\nRepeat 1000\nWait 1\nCompareScreen\nEnd";
+    suite.write("bench-memory.scr", script);
+    let failing: &[_] = &["--set", "date=2040-01-01"];
+    for (what, flags, status) in
+        [("recording", &["-r"][..], 0), ("passing", &[], 0), ("failing", failing, 1)]
+    {
+        let peak = peak_megabytes(&mut suite.xqa(flags), status);
+        println!("1,000 different whole screens, {what}: {peak} MB in xqa and its worker");
+    }
+}
+
+fn flakes() {
+    let suite = &Suite::default();
+    const REPLAYS: usize = 1000;
+    record_steps(suite);
+    let loops: Vec<_> = (0..8)
+        .map(|_| Command::new("sh").args(["-c", "while :; do :; done"]).spawn().unwrap())
+        .collect();
+    let differing = (0..REPLAYS)
+        .filter(|_| !suite.xqa(&["bench-steps.scr"]).status().unwrap().success())
+        .count();
+    loops.into_iter().for_each(end);
+    println!("beside 8 busy loops: {differing} of {REPLAYS} replays differ");
 }
 
 /// In the locale of a test. The sleeps cost no processor time.
@@ -201,20 +170,11 @@ fn start_xcalc_by_hand(home: &Path) {
 }
 
 fn main() {
-    let spike = std::env::var_os("SPIKE")
-        .unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/spike").into());
-    let bench = Bench { suite: tempfile::tempdir().unwrap(), spike: spike.into() };
-    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts = [
-        ("steps", Bench::steps as fn(&Bench)),
-        ("hour", Bench::hour),
-        ("launch", Bench::launch),
-        ("memory", Bench::memory),
-        ("flakes", Bench::flakes),
-    ];
-    for (_, part) in
-        parts.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
-    {
-        part(&bench);
-    }
+    run_parts(&[
+        ("steps", steps),
+        ("hour", hour),
+        ("launch", launch),
+        ("memory", memory),
+        ("flakes", flakes),
+    ]);
 }

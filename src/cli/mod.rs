@@ -9,6 +9,7 @@ mod init;
 mod launch;
 mod list;
 mod make_run;
+mod manual;
 mod merge;
 mod pict;
 mod prune;
@@ -69,6 +70,8 @@ enum Command {
     Slurm(slurm::Args),
     /// Print a nightly run for systemd, cron or scrontab
     Schedule(schedule::Args),
+    /// Write the man pages and shell completions
+    Manual(manual::Args),
     /// Look into .vis files
     Vis(vis::Args),
     /// Generate few rows that cover every pair of values in a model
@@ -93,6 +96,7 @@ fn dispatch(cli: Cli) -> Result<u8> {
         Command::Merge(args) => merge::run(args),
         Command::Slurm(args) => slurm::run(args),
         Command::Schedule(args) => schedule::run(args),
+        Command::Manual(args) => manual::run(args),
         Command::Vis(args) => vis::run(args),
         Command::Pict(args) => pict::run(args),
     }

@@ -20,11 +20,11 @@ fn copy_files(source: &Path, destination: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The shards by their number, and what they have in common.
-fn load(
-    folders: &[PathBuf],
-    output: &Path,
-) -> Result<(BTreeMap<u32, (ResultsFolder, Results)>, Shard)> {
+/// By their number.
+type Shards = BTreeMap<u32, (ResultsFolder, Results)>;
+
+/// The shards, and what they have in common.
+fn load(folders: &[PathBuf], output: &Path) -> Result<(Shards, Shard)> {
     let (mut shards, mut first) = (BTreeMap::new(), None);
     for folder in folders {
         let refuse = |why: &str| Error::Input(format!("{} {why}", folder.display()));

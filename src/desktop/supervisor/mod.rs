@@ -90,7 +90,7 @@ impl Supervisor {
         self.processes().find(|process| process.pid == pid)
     }
 
-    /// Every process that was started or seen, living or not.
+    /// Every process and thread that was started or seen, living or not.
     pub fn pids(&self) -> Vec<i32> {
         self.threads.ever_seen.iter().copied().collect()
     }

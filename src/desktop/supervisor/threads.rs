@@ -256,6 +256,7 @@ impl Threads {
         for process in self.processes.values() {
             process.threads.iter().for_each(|thread| list(&thread.children, Some(process.owner)));
             total += process.threads.len();
+            self.ever_seen.extend(process.threads.iter().skip(1).map(|thread| thread.tid));
         }
         list(&self.own_children, None);
         if total + found.len() > MAX_THREADS {
