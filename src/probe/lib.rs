@@ -24,6 +24,7 @@ mod server;
 mod shared;
 mod signals;
 mod sockets;
+mod spinning;
 mod terminals;
 mod timers;
 mod turns;

@@ -63,6 +63,7 @@ unsafe fn await_turn(page: &Page, own: u32) {
 pub unsafe fn writing(fd: c_int, write: impl FnOnce() -> isize) -> isize {
     let peer = PEERS.get(fd as usize).map_or(0, |peer| peer.load(Relaxed));
     let Some(page) = page::get().filter(|_| peer != 0) else { return write() };
+    crate::spinning::saw_progress();
     page.busy.fetch_or(peer, SeqCst);
     let result = write();
     await_turn(page, OWN.load(Relaxed));

@@ -2,7 +2,7 @@
 
 use crate::shared::{NEVER, Page, kind, state};
 use crate::sys::*;
-use crate::{clock, mailbox, page, signals, turns};
+use crate::{clock, mailbox, page, signals, spinning, turns};
 use core::sync::atomic::Ordering::SeqCst;
 
 /// Far away, both as a span and as a time on any clock.
@@ -79,7 +79,16 @@ pub unsafe fn for_events(
     span: Option<i64>,
     mut call: impl FnMut(*const Timespec) -> isize,
 ) -> (isize, i64) {
-    if span == Some(0) || !turns::are_taken() {
+    if span == Some(0) {
+        let result = block_for_events(span, &mut call);
+        if !spinning::is_spinning(result.0) {
+            return result;
+        }
+    } else {
+        spinning::saw_progress();
+    }
+    let span = span.map(|span| span.max(1));
+    if !turns::are_taken() {
         return block_for_events(span, call);
     }
     let mut no_time = Timespec::default();

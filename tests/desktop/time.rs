@@ -1,7 +1,7 @@
 use crate::support::{Outcome, Suite};
 use std::io::Write;
 
-const WAYS_TO_WAIT: usize = 32;
+const WAYS_TO_WAIT: usize = 34;
 
 fn spans(output: &str) -> Vec<(&str, u32)> {
     let span = |line| str::split_once(line, ' ').map(|(name, span)| (name, span.parse().unwrap()));
@@ -125,4 +125,13 @@ fn a_server_inside_the_desktop_shares_its_clock() {
     );
     suite.compile("net", &[]).xqa(&["-r"]).exits(0).never_says("real time");
     assert_eq!(std::fs::read_to_string(suite.own("prt")).unwrap().trim(), "hello");
+}
+
+#[test]
+#[ignore = "needs root"]
+fn a_sandbox_with_process_ids_of_its_own_shares_the_clock() {
+    let suite = Suite::with_script(
+        "Launch unshare --pid --fork sh -c 'sleep 600; date +%R'\nWait 600\nExpectExit",
+    );
+    assert_eq!(suite.record(), "10:10\n");
 }

@@ -73,6 +73,8 @@ static void sleeps_and_polls(void) {
     TIME("pselect", pselect(0, NULL, NULL, NULL, &span, NULL));
     TIME("epoll_wait", epoll_wait(epoll, &event, 1, span_ms));
     TIME("epoll_pwait", epoll_pwait(epoll, &event, 1, span_ms, NULL));
+    TIME("sleep-of-nothing", nanosleep(&span, NULL); long end = now_ms(); while (now_ms() <= end) usleep(0); started++);
+    TIME("poll-of-nothing", nanosleep(&span, NULL); long end = now_ms(); while (now_ms() <= end) poll(NULL, 0, 0); started++);
     TIME("fork", if (!fork()) _exit(nanosleep(&span, NULL)); wait(NULL));
 }
 

@@ -62,8 +62,8 @@ impl Supervisor {
             if pid == 0 || slot.kind.load(SeqCst) >= kind::LOCAL_PEER {
                 return false;
             }
-            if !self.threads.is_alive(pid) {
-                // A process that came after the last sweep has only just filled its slot in.
+            if !self.threads.any_calls_itself(pid) {
+                // Unless the process came after the last sweep, it has gone.
                 if self.threads.ever_seen.contains(&pid)
                     || !std::path::Path::new(&format!("/proc/{pid}")).exists()
                 {
@@ -105,10 +105,14 @@ impl Supervisor {
             match slot.kind.load(SeqCst) {
                 kind::ALARM => {
                     slot.expire(now);
-                    Pid::from_raw(slot.pid.load(SeqCst))
-                        .map(|pid| kill_process(pid, Signal::ALARM));
+                    let pid = slot.pid.load(SeqCst);
+                    let processes = self
+                        .threads
+                        .calling_themselves(pid, pid)
+                        .filter_map(|(pid, _)| Pid::from_raw(pid));
+                    processes.for_each(|pid| _ = kill_process(pid, Signal::ALARM));
                 }
-                kind => _ = wake(slot, state::FIRED, kind > kind::ALARM),
+                _ => _ = wake(slot, state::FIRED, &self.threads),
             }
             self.settle()?;
         }

@@ -1,8 +1,9 @@
 //! The supervisor's side of the page that it shares with the probe.
 
 use super::super::folder::Folder;
+use super::threads::Threads;
 use crate::error::{Blame, Error, Result};
-use crate::probe::{PAGE_FILE, Page, Slot, WAKE_SIGNAL, state};
+use crate::probe::{PAGE_FILE, Page, Slot, WAKE_SIGNAL, kind, state};
 use crate::settings::{Clock, Settings};
 use memmap2::MmapRaw;
 use rustix::thread::futex;
@@ -60,19 +61,26 @@ pub fn release(slot: &Slot) {
 /// Takes a waiting slot to `FIRED` or `ASKED`, and wakes its thread, or for a timer any thread of
 /// its process. False if it was no longer waiting.
 #[expect(unsafe_code, reason = "rustix has no tgkill and no real-time signals")]
-pub fn wake(slot: &Slot, new_state: u32, is_timer: bool) -> bool {
+pub fn wake(slot: &Slot, new_state: u32, threads: &Threads) -> bool {
     let (pid, tid) = (slot.pid.load(SeqCst), slot.tid.load(SeqCst));
-    if pid <= 0 || slot.state.compare_exchange(state::WAITING, new_state, SeqCst, SeqCst).is_err() {
+    if slot.state.compare_exchange(state::WAITING, new_state, SeqCst, SeqCst).is_err() {
         return false;
     }
     slot.limit.iter().for_each(|part| part.store(0, SeqCst));
+    let is_timer = slot.kind.load(SeqCst) > kind::ALARM;
     // SAFETY: neither call takes a pointer.
-    let sent = unsafe {
-        if is_timer { libc::kill(pid, WAKE_SIGNAL) } else { libc::tgkill(pid, tid, WAKE_SIGNAL) }
+    let send = |&(pid, tid): &(i32, i32)| unsafe {
+        0 == if is_timer {
+            libc::kill(pid, WAKE_SIGNAL)
+        } else {
+            libc::tgkill(pid, tid, WAKE_SIGNAL)
+        }
     };
-    if sent != 0 {
+    let is_sent =
+        threads.calling_themselves(pid, if is_timer { pid } else { tid }).filter(send).count() > 0;
+    if !is_sent {
         // The thread was cancelled in its wait.
         release(slot);
     }
-    sent == 0
+    is_sent
 }

@@ -28,7 +28,7 @@ impl Supervisor {
                 slot.kind.load(SeqCst) == kind::XT_WAIT && slot.pid.load(SeqCst) == pid
             };
             let Some(slot) = self.waiting().find(is_wanted) else { return Ok(None) };
-            let is_asked = wake(slot, state::ASKED, false);
+            let is_asked = wake(slot, state::ASKED, &self.threads);
             self.settle()?;
             if is_asked {
                 break;

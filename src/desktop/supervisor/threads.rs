@@ -21,11 +21,14 @@ pub struct Process {
     /// Whether the probe governs its time; unknown after it starts or changes its program.
     pub(super) is_entered: Option<bool>,
     is_zombie: bool,
+    /// Its id in its own PID namespace, which a sandbox may have given it.
+    inner_pid: i32,
     threads: Vec<Thread>,
 }
 
 struct Thread {
     tid: i32,
+    inner_tid: i32,
     status: File,
     children: File,
     /// Voluntary and forced switches when it was last seen asleep.
@@ -65,6 +68,11 @@ impl<'a> Status<'a> {
     }
 }
 
+/// The last id on a line of `status` that has one for each nested namespace.
+fn innermost(status: &str, key: &str) -> Option<i32> {
+    status.split_once(key)?.1.lines().next()?.rsplit('\t').next()?.parse().ok()
+}
+
 /// The whole file; nothing if its thread has gone.
 fn read<'a>(file: &File, buffer: &'a mut Vec<u8>) -> std::borrow::Cow<'a, str> {
     let mut length = file.read_at(buffer, 0).unwrap_or(0);
@@ -86,7 +94,13 @@ pub fn pids_in(list: &str) -> impl Iterator<Item = i32> {
 impl Thread {
     fn open(pid: i32, tid: i32) -> std::io::Result<Self> {
         let open = |name| File::open(format!("/proc/{pid}/task/{tid}/{name}"));
-        Ok(Self { tid, status: open("status")?, children: open("children")?, switches: None })
+        Ok(Self {
+            tid,
+            inner_tid: tid,
+            status: open("status")?,
+            children: open("children")?,
+            switches: None,
+        })
     }
 
     /// A thread that is preempted on its way to sleep reads as asleep, though it may yet find work.
@@ -105,6 +119,7 @@ impl Process {
             name: String::new(),
             is_entered: None,
             is_zombie: false,
+            inner_pid: pid,
             threads: Vec::new(),
         }
     }
@@ -136,6 +151,10 @@ impl Process {
             };
             if thread.tid == self.pid && status.name != self.name {
                 (self.name, self.is_entered) = (status.name.to_owned(), None);
+            }
+            if thread.switches.is_none() {
+                thread.inner_tid = innermost(&text, "\nNSpid:").unwrap_or(thread.tid);
+                self.inner_pid = innermost(&text, "\nNStgid:").unwrap_or(self.pid);
             }
             let was_preempted = thread.switches.map(|old| old.1) != Some(status.switches.1);
             if !"SZTt".contains(status.state) || (was_preempted && thread.is_still_queued(self.pid))
@@ -209,6 +228,26 @@ impl Threads {
 
     pub fn is_alive(&self, pid: i32) -> bool {
         self.processes.get(&pid).is_some_and(|process| !process.is_zombie)
+    }
+
+    pub fn any_calls_itself(&self, inner_pid: i32) -> bool {
+        self.is_alive(inner_pid) || self.processes().any(|process| process.inner_pid == inner_pid)
+    }
+
+    /// The threads that know themselves by these ids. Sandboxes in namespaces of their own may
+    /// share ids; one that is woken in error waits again.
+    pub fn calling_themselves(
+        &self,
+        inner_pid: i32,
+        inner_tid: i32,
+    ) -> impl Iterator<Item = (i32, i32)> {
+        self.processes().filter(move |process| process.inner_pid == inner_pid).flat_map(
+            move |process| {
+                let threads =
+                    process.threads.iter().filter(move |thread| thread.inner_tid == inner_tid);
+                threads.map(|thread| (process.pid, thread.tid))
+            },
+        )
     }
 
     /// Each open descriptor of each process, as its link in `/proc` and what that names.

@@ -58,8 +58,8 @@ unsafe fn epoll_for(
 ) -> c_int {
     let real = next!(epoll_pwait(c_int, *mut c_void, c_int, c_int, *const Mask) -> c_int);
     without_wake(mask, |mask| {
-        if span == Some(0) || (span.is_none() && !crate::turns::are_taken()) {
-            return real(fd, events, most, if span.is_none() { -1 } else { 0 }, mask);
+        if span.is_none() && !crate::turns::are_taken() {
+            return real(fd, events, most, -1, mask);
         }
         let wait = |limit| loop {
             let mut polled = PollFd::readable(fd);
