@@ -19,7 +19,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let mut suite = Suite::find(&args.paths, &args.suite)?;
+    let mut suite = Suite::find(&args.paths, &Options { skips_steps: true, ..args.suite })?;
     let soundness = suite.require_sound();
     if !suite.tests.is_empty() {
         args.selection.apply(&mut suite.tests, crate::results::DEFAULT_FOLDER.as_ref())?;

@@ -140,10 +140,16 @@ impl Script {
         Self::parse(&Source::read(path)?, variables)
     }
 
+    /// Reads only what the test is, which is quicker. Its steps are missing, and go unchecked.
+    pub fn load_header(path: &Path) -> Result<Self> {
+        reader::parse(&Source::read(path)?, &Variables::default(), true)
+            .or_else(|_| Self::load(path, &Variables::default()))
+    }
+
     pub fn parse(source: &Arc<Source>, variables: &Variables) -> Result<Self> {
         match classic::is_classic(source) {
             true => classic::parse(source),
-            false => reader::parse(source, variables),
+            false => reader::parse(source, variables, false),
         }
     }
 

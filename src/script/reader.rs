@@ -30,6 +30,7 @@ struct OpenRepeat {
 
 struct Reader<'a> {
     variables: &'a Variables,
+    skips_steps: bool,
     script: Script,
     /// The files being read, the outermost first.
     files: Vec<PathBuf>,
@@ -42,9 +43,14 @@ struct Reader<'a> {
     unknown_variable: Option<Error>,
 }
 
-pub(super) fn parse(source: &Arc<Source>, variables: &Variables) -> Result<Script> {
+pub(super) fn parse(
+    source: &Arc<Source>,
+    variables: &Variables,
+    skips_steps: bool,
+) -> Result<Script> {
     let mut reader = Reader {
         variables,
+        skips_steps,
         script: Script::default(),
         files: Vec::new(),
         repeats: Vec::new(),
@@ -60,6 +66,11 @@ pub(super) fn parse(source: &Arc<Source>, variables: &Variables) -> Result<Scrip
         Some(error) if !awaits_row => Err(error),
         _ => Ok(reader.script),
     }
+}
+
+/// Whether a command has no bearing on what the test is.
+fn is_plain_step(name: &str) -> bool {
+    name != "Launch" && (added::COMMANDS.contains(&name) || qats::COMMANDS.contains(&name))
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -83,6 +94,11 @@ impl Reader<'_> {
     }
 
     fn line(&mut self, source: &Arc<Source>, span: Range<usize>, outer: usize) -> Result<()> {
+        if self.skips_steps
+            && source.text[span.clone()].split_ascii_whitespace().next().is_some_and(is_plain_step)
+        {
+            return Ok(());
+        }
         let mut incomplete = false;
         let words = words::split(source, span, &mut |name, span| {
             let value = self.variable(name, &source.at(span))?;

@@ -33,6 +33,7 @@ struct Found {
 
 #[derive(Default)]
 struct Finder {
+    skips_steps: bool,
     found: Vec<Found>,
     /// The scripts that others include or that entries play.
     used: HashSet<PathBuf>,
@@ -144,7 +145,12 @@ impl Finder {
     }
 
     fn script(&mut self, root: &Root, path: &Path, named: bool) {
-        let test = Script::load(path, &Variables::default()).and_then(|script| {
+        let script = if self.skips_steps {
+            Script::load_header(path)
+        } else {
+            Script::load(path, &Variables::default())
+        };
+        let test = script.and_then(|script| {
             self.used.extend(script.includes.iter().cloned());
             matrix::tests(root, path, &script, &mut self.used)
         });
@@ -241,7 +247,7 @@ impl Suite {
     /// The tests under `paths`, or under the current folder. A path is a folder, a script, a
     /// `RUN.custom`, or a test's name in a folder.
     pub fn find(paths: &[PathBuf], options: &Options) -> Result<Self> {
-        let mut finder = Finder::default();
+        let mut finder = Finder { skips_steps: options.skips_steps, ..Finder::default() };
         if let Some(list) = &options.run_custom {
             let here = fs_err::canonicalize(".")?;
             let root = Root::of(&here, options)?;

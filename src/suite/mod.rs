@@ -34,6 +34,9 @@ pub struct Options {
     /// Take the tests from FILE, read as the current folder's RUN.custom
     #[arg(long, value_name = "FILE")]
     pub run_custom: Option<PathBuf>,
+    /// Whether the tests are only to be named, so that their scripts' steps need no reading.
+    #[arg(skip)]
+    pub skips_steps: bool,
 }
 
 impl Options {

@@ -4,6 +4,7 @@
 mod support;
 
 mod components;
+mod manual;
 mod osf_file;
 mod quirks;
 mod recordings;

@@ -92,9 +92,3 @@ fn a_window_in_the_wrong_state_fails_the_step() {
         .says("is insensitive");
     play("none", "WindowMove row 5 7\nWindowIconify row").1.exits(1).says("no RMinimize");
 }
-
-#[test]
-fn manual_waits_for_a_person() {
-    let suite = Suite::with_script("Launch xcalc\nManual");
-    suite.play().exits(1).says("`Manual` needs a person");
-}
