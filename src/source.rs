@@ -84,6 +84,10 @@ impl Position {
         &self.source.path
     }
 
+    pub fn offset(&self) -> usize {
+        self.span.start
+    }
+
     /// Counted from 1.
     pub fn line(&self) -> usize {
         self.source.text[..self.span.start].matches('\n').count() + 1

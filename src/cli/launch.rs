@@ -3,8 +3,8 @@
 use crate::error::{Blame, Error, Result};
 use crate::script::{Script, quote_word};
 use crate::source::Source;
-use crate::suite::{self, Root, Test};
-use std::path::{Path, PathBuf};
+use crate::suite::{self, Root, Suite, Test};
+use std::path::{Component, Path, PathBuf};
 
 /// A script in the current folder, named after the program.
 pub fn script_for(program: &[String]) -> PathBuf {
@@ -24,9 +24,29 @@ pub fn require_new(script: &Path) -> Result<()> {
     }
 }
 
-fn folder_of(script: &Path) -> Result<PathBuf> {
+pub fn folder_of(script: &Path) -> Result<PathBuf> {
     let folder = Path::new(".").join(script).with_file_name("");
-    fs_err::canonicalize(folder).blame(Error::Input, "the script's folder")
+    fs_err::canonicalize(folder).blame(Error::Input, format!("the folder of {}", script.display()))
+}
+
+/// The way from `folder` to `target`, both of which are real paths.
+pub fn relative(folder: &Path, target: &Path) -> PathBuf {
+    let shared = folder.components().zip(target.components()).take_while(|(a, b)| a == b).count();
+    let ups = folder.components().skip(shared).map(|_| Component::ParentDir);
+    ups.chain(target.components().skip(shared)).collect()
+}
+
+/// The test of a script that is one, and only one.
+pub fn only_test(script: &Path, options: &suite::Options) -> Result<Test> {
+    let mut suite = Suite::find(&[script.into()], options)?;
+    suite.require_sound()?;
+    match suite.tests.pop() {
+        Some(test) if suite.tests.is_empty() && !test.classic && test.row.is_empty() => Ok(test),
+        _ => Err(Error::Input(format!(
+            "{} must be one script with a `Launch` line and no `Matrix`",
+            script.display()
+        ))),
+    }
 }
 
 /// The `Set`, `Fixture` and `Launch` lines. A test starts in an empty folder, so arguments that
@@ -37,11 +57,8 @@ pub fn preamble(
     fixtures: &[String],
     options: &suite::Options,
 ) -> Result<String> {
-    let (here, folder) = (fs_err::canonicalize(".")?, folder_of(script)?);
-    let shared = folder.ancestors().position(|ancestor| here.starts_with(ancestor)).unwrap_or(0);
-    let below = here.strip_prefix(folder.ancestors().nth(shared).unwrap_or(&here)).unwrap_or(&here);
-    let from_script =
-        |path: &str| Path::new(&"../".repeat(shared)).join(below).join(path).display().to_string();
+    let way = relative(&folder_of(script)?, &fs_err::canonicalize(".")?);
+    let from_script = |path: &str| way.join(path).display().to_string();
     let is_local = |word: &&String| !word.starts_with(['/', '.']) && Path::new(word).is_file();
     let named = program[1..].iter().filter(is_local);
     let mut text = String::new();

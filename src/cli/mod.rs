@@ -4,6 +4,7 @@ mod accept;
 mod capture;
 mod check;
 mod doctor;
+mod generate;
 mod history;
 mod init;
 mod launch;
@@ -14,14 +15,17 @@ mod merge;
 mod pict;
 mod prune;
 mod review;
+mod rip;
 mod run;
 mod schedule;
+mod shrink;
 mod slurm;
 mod tree;
 mod vis;
 
 use crate::cluster::task;
 use crate::error::Result;
+use crate::generate::flow::trial;
 use crate::runner::worker;
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -76,6 +80,12 @@ enum Command {
     Vis(vis::Args),
     /// Generate few rows that cover every pair of values in a model
     Pict(pict::Args),
+    /// Explore a program into event-flow graphs
+    Rip(rip::Args),
+    /// Write tests from those graphs
+    Generate(generate::Args),
+    /// Cut a failing script down to the steps that it needs to fail
+    Shrink(shrink::Args),
 }
 
 fn dispatch(cli: Cli) -> Result<u8> {
@@ -99,6 +109,9 @@ fn dispatch(cli: Cli) -> Result<u8> {
         Command::Manual(args) => manual::run(args),
         Command::Vis(args) => vis::run(args),
         Command::Pict(args) => pict::run(args),
+        Command::Rip(args) => rip::run(args),
+        Command::Generate(args) => generate::run(args),
+        Command::Shrink(args) => shrink::run(args),
     }
 }
 
@@ -110,6 +123,7 @@ pub fn main() -> ExitCode {
     let status = match words.get(1).and_then(|word| word.to_str()) {
         Some(task::TASK) => task::serve(),
         Some(worker::PLAY) => worker::serve_play(),
+        Some(trial::WORKER) => trial::serve(),
         _ => dispatch(Cli::parse_from(words)),
     };
     ExitCode::from(status.unwrap_or_else(|error| {

@@ -1,3 +1,5 @@
 //! Generates tests.
 
+pub mod flow;
 pub mod pairwise;
+pub mod shrink;

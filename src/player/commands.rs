@@ -10,12 +10,14 @@ use std::time::Duration;
 const LONGEST_COMMAND: Duration = Duration::from_secs(3600);
 
 impl Player<'_> {
-    /// From the script's folder, then in PATH; a relative path also from the working folder.
+    /// From the scripts' folders, then in PATH; a relative path also from the working folder.
     pub(super) fn find_program(&self, name: &str) -> Result<PathBuf> {
         let made_by_test =
             || name.contains('/').then(|| executable::find(name, Some(&self.work), None))?;
+        let mut folders = [&self.test.folder].into_iter().chain(&self.included);
+        let found = folders.find_map(|folder| executable::find(name, Some(folder), None));
         let found =
-            executable::find(name, Some(&self.test.folder), self.desktop.variables.get("PATH"));
+            found.or_else(|| executable::find(name, None, self.desktop.variables.get("PATH")));
         found.or_else(made_by_test).ok_or_else(|| {
             let folder = crate::source::shown(&self.test.folder.join(name));
             Error::Failed(match self.test.folder.join(name).is_file() {

@@ -5,6 +5,7 @@ mod commands;
 mod components;
 mod expect;
 mod focus;
+mod health;
 mod keys;
 mod manual;
 mod menu;
@@ -38,7 +39,7 @@ use crate::visual::Picture;
 use crate::widgets::sources::{self, Reach};
 use crate::widgets::{Role, Selector, Widget};
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -65,6 +66,8 @@ pub struct Player<'a> {
     pub judge: Option<Judge>,
     /// Where programs and commands start.
     pub work: PathBuf,
+    /// The folders of the included scripts, where programs are looked for too.
+    included: BTreeSet<PathBuf>,
     programs: programs::Programs,
     masks: Vec<Mask>,
     held_buttons: Vec<(u8, Held)>,
@@ -106,6 +109,7 @@ impl<'a> Player<'a> {
             options,
             judge: None,
             work,
+            included: script.includes.iter().filter_map(|it| Some(it.parent()?.into())).collect(),
             programs: programs::Programs::expecting(script.steps().filter(is_expectation).count()),
             masks: test.settings.masks.clone(),
             held_buttons: Vec::new(),
@@ -254,8 +258,7 @@ fn runs_only_plain_programs(test: &Test, script: &Script) -> bool {
         Command::Launch(words) => words.into_iter().next(),
         _ => None,
     });
-    let names: std::collections::BTreeSet<_> =
-        launched.chain(test.program.first().cloned()).collect();
+    let names: BTreeSet<_> = launched.chain(test.program.first().cloned()).collect();
     let search_path =
         test.env.iter().rfind(|(name, _)| name == "PATH").map(|(_, value)| value.into());
     let search_path = search_path.or_else(|| std::env::var_os("PATH"));

@@ -28,6 +28,8 @@ pub type Failure = (Error, Option<Place>);
 pub struct Played {
     pub failures: Vec<Failure>,
     pub is_setup_failure: bool,
+    /// Why a tentative test is no test after all.
+    pub left_out: Option<String>,
     pub verdict: Verdict,
     pub notes: Vec<String>,
 }
@@ -54,9 +56,15 @@ fn play_into(job: &Job, played: &mut Played) -> Result<()> {
     player.judge = Some(Judge::new(job.judge.clone())?);
     let outcome = player.set_up(&script);
     played.is_setup_failure = matches!(outcome, Err((Error::Failed(_), _))) && !is_interrupted();
-    let outcome = outcome
-        .and_then(|()| player.execute(&script, |_| true))
-        .and_then(|()| player.assess(&script));
+    let outcome = outcome.and_then(|()| {
+        let executed = player.execute(&script, |_| true);
+        played.left_out = player.review(executed, job, &script)?;
+        if played.left_out.is_some() {
+            player.judge = None;
+            return Ok(());
+        }
+        player.assess(&script)
+    });
     played.failures.extend(outcome.err());
 
     let mut pids = player.desktop.supervisor.pids();

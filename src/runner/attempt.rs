@@ -47,6 +47,10 @@ fn absorb(result: &mut TestResult, played: Played) {
     result.absorb(played.verdict);
     played.failures.into_iter().for_each(|(error, place)| result.fail(&error, place));
     result.notes.extend(played.notes);
+    if let Some(why) = played.left_out {
+        result.status = result.status.max(Status::Skipped);
+        result.notes.push(format!("it cannot be played, and is left out: {why}"));
+    }
     if played.is_setup_failure {
         result.status = result.status.max(Status::SetupFailed);
     }
@@ -104,6 +108,9 @@ fn record(mut job: Job, plays: u32) -> TestResult {
         return result;
     }
     let mut result = play_once(&job);
+    if result.status == Status::Skipped {
+        return result;
+    }
     job.judge.mode = Mode::Confirm;
     for _ in 1..plays.max(2) {
         if result.status.is_ok() {

@@ -68,6 +68,8 @@ settings! {
     gl: Auto = Auto::Auto => one(words)?.parse()?;
     bus: Auto = Auto::Auto => one(words)?.parse()?;
     confine: bool = false => switch(one(words)?)?;
+    /// Whether a test with no baseline is left out if its steps cannot be played.
+    tentative: bool = false => switch(one(words)?)?;
     colors: Colors = Colors::Own => one(words)?.parse()?;
     /// A folder whose files go into the test's home.
     home: Option<PathBuf> = None => Some(path(one(words)?, base)?);

@@ -42,7 +42,6 @@ pub struct Supervisor {
     launcher: processes::Launcher,
     /// Whether the clock keeps to real time for the whole test.
     always_paced: bool,
-    /// False after a wait for idleness has failed.
     is_idle: bool,
     notes: BTreeSet<String>,
     timeout: Duration,
@@ -84,6 +83,11 @@ impl Supervisor {
     /// The living processes, as of the last idle instant.
     pub fn processes(&self) -> impl Iterator<Item = &Process> {
         self.threads.processes()
+    }
+
+    /// False after a wait for idleness has failed.
+    pub fn is_idle(&self) -> bool {
+        self.is_idle
     }
 
     pub fn process(&self, pid: i32) -> Option<&Process> {

@@ -2,6 +2,7 @@
 
 mod atspi;
 mod gtk;
+mod modality;
 mod records;
 mod shape;
 mod tk;
@@ -9,6 +10,8 @@ mod windows;
 pub mod xt;
 mod xt_model;
 mod xt_resources;
+
+pub use modality::is_modal;
 
 use super::{Handle, Role, Widget};
 use crate::desktop::{Desktop, Owner};

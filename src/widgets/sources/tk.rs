@@ -75,6 +75,13 @@ pub fn windows(desktop: &mut Desktop, reach: Reach) -> Result<Vec<Found>> {
     Ok(found)
 }
 
+pub fn has_grab(desktop: &mut Desktop, app: &str, path: &str) -> Result<bool> {
+    let Some((window, _)) = interpreters(desktop)?.into_iter().find(|it| it.1 == app) else {
+        return Ok(false);
+    };
+    Ok(send(desktop, window, app, "grab current .")?.as_deref() == Some(path))
+}
+
 /// Any option of `configure`, named without its dash.
 pub fn option(desktop: &mut Desktop, app: &str, path: &str, name: &str) -> Result<Option<Value>> {
     let Some((window, _)) = interpreters(desktop)?.into_iter().find(|it| it.1 == app) else {
