@@ -134,7 +134,15 @@ impl Desktop {
 
     /// Keysym 0 presses only the modifiers.
     pub fn press_key(&mut self, chord: Chord) -> Result<Held> {
-        let chord = chord.physical();
+        let chord = match chord.physical() {
+            usual if usual == chord => chord,
+            // A suite's own home may bind Motif's virtual keys in another way.
+            usual => {
+                let bindings =
+                    std::fs::read(self.folder.home().join(".motifbind")).unwrap_or_default();
+                chord.bound_by(&String::from_utf8_lossy(&bindings)).unwrap_or(usual)
+            }
+        };
         self.press(chord.keysym, chord.modifiers.0, 0)
     }
 

@@ -206,6 +206,19 @@ impl Chord {
         names.map(|name| format!("K{name}"))
     }
 
+    /// The same chord on the first key that a `.motifbind` gives its `osf` keysym, if it gives one.
+    pub fn bound_by(self, motifbind: &str) -> Option<Self> {
+        let name = OSF_KEYS.iter().find(|it| it.1 == self.keysym)?.0;
+        let mut bindings = motifbind.lines().filter_map(|line| line.split_once(':'));
+        let (_, keys) = bindings.find(|(own, _)| own.trim().strip_prefix("osf") == Some(name))?;
+        let (held, key) = keys.split(',').next()?.split_once("<Key>")?;
+        let held = held.split_whitespace().filter_map(|word| Modifiers::from_word(word).ok());
+        Some(Self {
+            keysym: keysym_from_name(key.trim())?,
+            modifiers: held.fold(self.modifiers, BitOr::bitor),
+        })
+    }
+
     /// The same chord on a real key: an `osf` keysym becomes its binding in the default home.
     pub fn physical(self) -> Self {
         match OSF_KEYS.iter().find(|it| it.1 == self.keysym) {

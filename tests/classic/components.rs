@@ -222,6 +222,15 @@ fn sliders_and_selections_are_dragged() {
 }
 
 #[test]
+fn a_virtual_key_follows_the_home_s_own_bindings() {
+    let script = "Set home home\nLaunch parts controls live\nClick field RTextChar 3\nKey KBeginLine\n\
+                  InputString x\nExpect field text xletters";
+    let suite = parts_suite(script);
+    suite.write("home/.motifbind", "osfBeginLine : Ctrl <Key>F3\nosfEndLine : <Key>Home\n");
+    suite.play().exits(0);
+}
+
+#[test]
 fn a_missing_component_fails() {
     let suite = parts_suite("Launch parts windows\nClick list RListItem 4");
     suite.play().exits(1).says("`list` (XmList) shows no RListItem 4");
