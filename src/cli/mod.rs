@@ -118,7 +118,12 @@ fn dispatch(cli: Cli) -> Result<u8> {
 pub fn main() -> ExitCode {
     let mut words: Vec<_> = std::env::args_os().collect();
     // QATS's spelling, but not where it is meant for a program.
-    let own = words.iter_mut().take_while(|word| *word != "--");
+    let takes_program =
+        words.get(1).is_some_and(|word| ["exec", "init", "doctor"].iter().any(|it| word == it));
+    let own = words
+        .iter_mut()
+        .take(if takes_program { 3 } else { usize::MAX })
+        .take_while(|word| *word != "--");
     own.filter(|word| *word == "-help").for_each(|word| *word = "--help".into());
     let status = match words.get(1).and_then(|word| word.to_str()) {
         Some(task::TASK) => task::serve(),

@@ -5,7 +5,6 @@ use crate::suite::{self, Flags, Suite};
 use crate::{player, report, runner};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
-use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,7 +12,7 @@ pub struct Args {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    flags: FlagArgs,
+    flags: Flags,
     /// How many tests to play at once [default: one for each processor]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -53,38 +52,6 @@ pub struct ExecArgs {
     words: Vec<String>,
 }
 
-/// QATS's flags.
-#[derive(clap::Args)]
-struct FlagArgs {
-    /// Record the baselines: play twice, and store what both plays gave
-    #[arg(short, long, group = "mode")]
-    record: bool,
-    /// Compare with the baselines (the default)
-    #[arg(short, long, group = "mode")]
-    batch: bool,
-    /// Skip pictures; compare the output only if it has a baseline
-    #[arg(short = 'c', long, group = "mode")]
-    no_pictures: bool,
-    /// Ask in a dialog at each difference
-    #[arg(short = 'm', long, group = "mode")]
-    ask: bool,
-    /// Write each command to the output before it runs
-    #[arg(short = 'T', long)]
-    trace: bool,
-    /// Stand still for so many real seconds after each command
-    #[arg(short = 'D', long, value_name = "SECONDS", value_parser = seconds)]
-    delay: Option<Duration>,
-    /// Write a line for each wrong pixel
-    #[arg(short, long)]
-    all_pixels: bool,
-    /// Keep a dump of each failing picture
-    #[arg(short = 'W', long)]
-    dump_windows: bool,
-    /// The colour of differences [default: red]
-    #[arg(short = 'C', long, alias = "color")]
-    colour: Option<String>,
-}
-
 #[derive(clap::Args)]
 struct Common {
     #[command(flatten)]
@@ -104,12 +71,6 @@ struct Common {
     /// Print every problem of a test, not only the first few
     #[arg(short, long)]
     verbose: bool,
-}
-
-fn seconds(word: &str) -> Result<Duration, String> {
-    let span = word.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    span.filter(|span| span.as_secs() <= 3600)
-        .ok_or_else(|| "expected seconds from 0 to 3600".into())
 }
 
 impl Common {
@@ -142,28 +103,6 @@ impl Args {
         usual_jobs: NonZeroUsize,
         play: impl FnOnce(&Suite, &runner::Options) -> Result<u8>,
     ) -> Result<u8> {
-        let FlagArgs {
-            record,
-            batch,
-            no_pictures,
-            ask,
-            trace,
-            delay,
-            all_pixels,
-            dump_windows,
-            colour,
-        } = self.flags;
-        let flags = Flags {
-            record,
-            batch,
-            no_pictures,
-            ask,
-            trace,
-            delay,
-            all_pixels,
-            dump_windows,
-            colour,
-        };
         let shorthands = [("retries", self.retries), ("timeout", self.timeout)];
         let settings =
             shorthands.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?)));
@@ -171,7 +110,7 @@ impl Args {
         self.run_logs.then(crate::classic::set_logs_aside).transpose()?;
         let mut suite = Suite::find(&self.paths, &self.common.suite)?;
         suite.require_sound()?;
-        let mut options = self.common.options(flags, self.jobs.unwrap_or(usual_jobs).get())?;
+        let mut options = self.common.options(self.flags, self.jobs.unwrap_or(usual_jobs).get())?;
         options.report.shard = self.selection.apply(&mut suite.tests, &self.common.results)?;
         if self.selection.failed && suite.tests.is_empty() {
             report::say("None of these tests failed in the last run.");

@@ -5,26 +5,41 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// QATS's flags for how to play.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, clap::Args)]
 pub struct Flags {
-    /// `-r`
+    /// Record the baselines: play twice, and store what both plays gave
+    #[arg(short, long, group = "mode")]
     pub record: bool,
-    /// `-b`
+    /// Compare with the baselines (the default)
+    #[arg(short, long, group = "mode")]
     pub batch: bool,
-    /// `-c`. Of the four modes, an entry of a `RUN.custom` can have only this one.
+    /// Skip pictures; compare the output only if it has a baseline
+    #[arg(short = 'c', long, group = "mode")]
     pub no_pictures: bool,
-    /// `-m`
+    /// Ask in a dialog at each difference
+    #[arg(short = 'm', long, group = "mode")]
     pub ask: bool,
-    /// `-T`
+    /// Write each command to the output before it runs
+    #[arg(short = 'T', long)]
     pub trace: bool,
-    /// `-D n`
+    /// Stand still for so many real seconds after each command
+    #[arg(short = 'D', long, value_name = "SECONDS", value_parser = seconds)]
     pub delay: Option<Duration>,
-    /// `-a`
+    /// Write a line for each wrong pixel
+    #[arg(short, long)]
     pub all_pixels: bool,
-    /// `-W`
+    /// Keep a dump of each failing picture
+    #[arg(short = 'W', long)]
     pub dump_windows: bool,
-    /// `-C colour`
+    /// The colour of differences [default: red]
+    #[arg(short = 'C', long, alias = "color")]
     pub colour: Option<String>,
+}
+
+fn seconds(word: &str) -> Result<Duration, String> {
+    let span = word.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    span.filter(|span| span.as_secs() <= 3600)
+        .ok_or_else(|| "expected seconds from 0 to 3600".into())
 }
 
 /// A command line, split into what is xqa's and what is the program's.

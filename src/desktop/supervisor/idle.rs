@@ -1,7 +1,7 @@
 //! Waits until the desktop is idle: nothing more can happen until input comes or a timer fires.
 
 use super::Supervisor;
-use super::threads::Sweep;
+use super::watch::Sweep;
 use crate::desktop::bus::Bus;
 use crate::error::{Error, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};

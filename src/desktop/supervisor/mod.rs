@@ -4,6 +4,7 @@
 mod clock;
 mod confinement;
 mod cpu;
+mod filter;
 mod guard;
 mod idle;
 mod output;
@@ -14,11 +15,12 @@ mod questions;
 mod teardown;
 mod terminals;
 mod threads;
+mod watch;
 
 pub use idle::{interrupt_flag, is_interrupted};
 pub use processes::{Exit, Owner, Start};
 pub use teardown::kill_descendants;
-pub use threads::Process;
+pub use watch::Process;
 
 use super::folder::Folder;
 use crate::error::Result;

@@ -1,6 +1,6 @@
 //! Ends every process of the desktop.
 
-use super::threads::pids_in;
+use super::watch::pids_in;
 use super::{Owner, Supervisor, interrupt_flag};
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait};
 use std::sync::atomic::Ordering::Relaxed;
