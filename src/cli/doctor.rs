@@ -82,8 +82,9 @@ fn describe_widgets(tree: &Widget) -> String {
     let source = tree.walk().find_map(|widget| match widget.handle {
         Handle::Xt { .. } => Some("Xt"),
         Handle::Accessible { .. } => Some("AT-SPI"),
+        Handle::Gtk { .. } => Some("GTK"),
         Handle::Tk { .. } => Some("Tk"),
-        _ => None,
+        Handle::None | Handle::Window(_) => None,
     });
     match (source, tree.walk().count() - 2) {
         (Some(source), count) => format!("ok       {count} widgets, through {source}"),

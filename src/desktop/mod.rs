@@ -47,6 +47,8 @@ pub struct Desktop {
     pub variables: Variables,
     /// How many times a window has appeared on the root window.
     pub windows_mapped: u64,
+    /// The X clients, as bits, whose sleeps are no longer waited for.
+    habitual_sleepers: u32,
     screen: screen::Screen,
     /// Whether the server or the window manager has died, and the test has failed for it.
     is_failure_known: bool,

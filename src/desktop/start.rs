@@ -51,6 +51,7 @@ impl Desktop {
             display,
             variables,
             windows_mapped: 0,
+            habitual_sleepers: 0,
             is_failure_known: false,
             screen,
             layout: None,

@@ -13,6 +13,9 @@ pub const BEAT: Duration = Duration::from_millis(10);
 /// lets one more link of a chain of timers run, and costs an animation one frame.
 const STRIDES: [u64; 4] = [20, 40, 120, 420];
 
+/// A program that is still sleeping after this has a main loop that polls and sleeps.
+const LONGEST_SLEEP: Duration = Duration::from_secs(10);
+
 impl Desktop {
     /// Releases a beat after the press.
     pub fn let_go(&mut self, held: Held) -> Result<()> {
@@ -21,10 +24,22 @@ impl Desktop {
     }
 
     pub fn pause(&mut self) -> Result<()> {
-        STRIDES
-            .into_iter()
-            .try_for_each(|span| self.supervisor.stride(Duration::from_millis(span)))?;
+        for span in STRIDES {
+            self.let_sleepers_wake()?;
+            self.supervisor.stride(Duration::from_millis(span))?;
+        }
+        self.let_sleepers_wake()?;
         self.take_events()
+    }
+
+    /// A program that sleeps in a callback, or through a splash screen, has not finished reacting.
+    fn let_sleepers_wake(&mut self) -> Result<()> {
+        let is_awake =
+            |this: &mut Self| Ok(this.supervisor.deaf_clients() & !this.habitual_sleepers == 0);
+        if !self.wait_until(LONGEST_SLEEP, is_awake)? {
+            self.habitual_sleepers |= self.supervisor.deaf_clients();
+        }
+        Ok(())
     }
 
     /// Lets time pass; every timer fires at its own time.

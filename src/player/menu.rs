@@ -7,10 +7,12 @@ use crate::script::{Modifiers, Stroke, quote};
 use crate::source::suggestion;
 use crate::widgets::{Role, Widget};
 
-/// Toolkits differ in how they end a label that leads to a dialog, and some pad their labels.
+/// Toolkits differ in how they end a label that leads to a dialog, and some pad their labels
+/// or put a shortcut after a gap.
 pub fn is_same_label(shown: &str, wanted: &str) -> bool {
     let plain = |label: &str| label.trim().replace('…', "...");
-    plain(shown) == plain(wanted)
+    let without_shortcut = shown.trim().split("  ").next().unwrap_or_default();
+    [shown, without_shortcut].map(plain).contains(&plain(wanted))
 }
 
 fn can_be_picked(widget: &Widget) -> bool {

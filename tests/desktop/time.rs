@@ -135,3 +135,16 @@ fn a_sandbox_with_process_ids_of_its_own_shares_the_clock() {
     );
     assert_eq!(suite.record(), "10:10\n");
 }
+
+#[test]
+fn a_sleeping_callback_is_waited_for_but_a_polling_loop_only_once() {
+    let script = |trick| {
+        format!(
+            "Launch pattern a 90x90 blue {trick}\nKey a b c\nRun date +%S\nCompareVisual window:"
+        )
+    };
+    let suite = crate::with_pattern(&script("doze"));
+    assert!(suite.record().starts_with("a got a\na got b\na got c\n"));
+    assert_eq!(suite.pictures()[0].pixels[0], 0xff_0000);
+    assert_eq!(suite.script(&script("poll")).record(), "a got a\na got b\na got c\n13\n");
+}

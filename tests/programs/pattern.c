@@ -1,5 +1,5 @@
 /* A plain Xlib window of one colour, with one red pixel in its corner.
-   pattern TITLE GEOMETRY COLOUR [argb | flicker | dot | spin] */
+   pattern TITLE GEOMETRY COLOUR [argb | flicker | dot | spin | doze | poll] */
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 #include <poll.h>
@@ -38,9 +38,11 @@ int main(int count, char **arguments) {
             if (event.type == ButtonPress) printf("%s clicked\n", arguments[1]);
             if (event.type == KeyPress) printf("%s got %s\n", arguments[1], XKeysymToString(XLookupKeysym(&event.xkey, 0)));
             while (event.type == KeyPress && !strcmp(trick, "spin")) {}
+            for (int nap = 0; nap < 300 && !strcmp(trick, "doze"); nap++) poll(NULL, 0, 10);
             XDrawPoint(display, window, pen, 0, 0);
             if (!strcmp(trick, "dot")) XDrawPoint(display, window, pen, width / 2, height / 2);
         }
+        if (!strcmp(trick, "poll") && !poll(NULL, 0, 10)) continue;
         int flickers = !strcmp(trick, "flicker");
         if (poll(&(struct pollfd){ConnectionNumber(display), POLLIN, 0}, 1, flickers ? 1 : -1) == 0) {
             if (brief) XDestroyWindow(display, brief);

@@ -4,7 +4,7 @@ use super::page::{release, wake};
 use super::{Owner, Supervisor};
 use crate::desktop::executable;
 use crate::error::Result;
-use crate::probe::{MILLISECOND, NEVER, Slot, kind, state};
+use crate::probe::{MILLISECOND, NEVER, RANKS, Slot, kind, state};
 use rustix::process::{Pid, Signal, kill_process};
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
@@ -48,6 +48,20 @@ impl Supervisor {
             is_paced = true;
         }
         is_paced
+    }
+
+    /// A bit for each of the test's X clients that sleeps where it should be reading its input.
+    pub fn deaf_clients(&self) -> u32 {
+        let deaf = self.page.deaf.load(SeqCst);
+        let is_tested = |rank: &usize| {
+            self.process(self.page.client_pids[*rank].load(SeqCst))
+                .is_some_and(|it| it.owner.is_tested())
+        };
+        (0..RANKS)
+            .filter(|rank| deaf & (1 << rank) != 0)
+            .filter(is_tested)
+            .map(|rank| 1 << rank)
+            .sum()
     }
 
     /// Keeps to real time from now on.

@@ -3,6 +3,7 @@
 use crate::shared::MILLISECOND;
 use crate::signals::{MASK_BYTES, Mask, without_wake};
 use crate::sys::*;
+use crate::turns::deaf_if;
 use crate::waiter::for_events;
 use core::ptr::null;
 
@@ -22,8 +23,8 @@ unsafe fn with_span(span: *const Timespec, wait: impl FnOnce(Option<i64>) -> c_i
 
 unsafe fn poll_for(fds: *mut PollFd, count: usize, span: Option<i64>, mask: *const Mask) -> c_int {
     without_wake(mask, |mask| {
-        to_libc(for_events(span, |limit| kernel!(PPOLL, fds, count, limit, mask, MASK_BYTES)).0)
-            as c_int
+        let wait = || for_events(span, |limit| kernel!(PPOLL, fds, count, limit, mask, MASK_BYTES));
+        to_libc(deaf_if(count == 0, wait).0) as c_int
     })
 }
 
@@ -40,10 +41,11 @@ unsafe fn select_for(
     given().for_each(|(index, set)| set.copy_to(wanted[index].as_mut_ptr(), bytes));
     let (result, left) = without_wake(mask, |mask| {
         let mask = [mask as usize, MASK_BYTES];
-        for_events(span, |limit| {
+        let call = |limit| {
             given().for_each(|(index, set)| set.copy_from(wanted[index].as_ptr(), bytes));
             kernel!(PSELECT, count, sets[0], sets[1], sets[2], limit, mask.as_ptr())
-        })
+        };
+        deaf_if(count <= 0 || given().next().is_none(), || for_events(span, call))
     });
     (to_libc(result) as c_int, left)
 }

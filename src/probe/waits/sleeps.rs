@@ -3,13 +3,17 @@
 use crate::shared::{MILLISECOND, SECOND};
 use crate::sys::*;
 use crate::waiter::for_events;
-use crate::{clock, page};
+use crate::{clock, page, turns};
 use core::ptr::null_mut;
 use core::sync::atomic::Ordering::SeqCst;
 
+unsafe fn nap(span: i64) -> (isize, i64) {
+    for_events(Some(span), |limit| kernel!(PPOLL, 0, 0, limit, 0, 0))
+}
+
 /// Even a sleep of nothing takes time, as it really does: loops sleep so until a deadline has passed.
 unsafe fn sleep_for(span: i64, left: *mut Timespec) -> isize {
-    let (result, rest) = for_events(Some(span.max(1)), |limit| kernel!(PPOLL, 0, 0, limit, 0, 0));
+    let (result, rest) = turns::deaf_if(true, || nap(span.max(1)));
     if result < 0 && !left.is_null() {
         *left = Timespec::from_nanoseconds(rest);
     }
@@ -25,7 +29,7 @@ unsafe fn checked_sleep(span: *const Timespec, left: *mut Timespec) -> isize {
 
 /// A program that draws as fast as it can would never be idle; a real screen would hold it back.
 unsafe fn wait_for_next_frame() {
-    keeping_errno(|| _ = sleep_for(16 * MILLISECOND, null_mut()));
+    keeping_errno(|| _ = nap(16 * MILLISECOND));
 }
 
 /// A library that a plug-in loaded privately is beyond `RTLD_NEXT`.
