@@ -7,6 +7,7 @@ import importlib
 import subprocess
 import sys
 import time
+from typing import Any
 
 count, label, program = int(sys.argv[1]), sys.argv[2], sys.argv[3:]
 config = importlib.import_module("dogtail.config").config
@@ -16,8 +17,11 @@ tree, utils = (importlib.import_module(f"dogtail.{name}") for name in ("tree", "
 
 with subprocess.Popen(program, stdout=subprocess.DEVNULL) as process:
     try:
-        time.sleep(3)
-        app = next(it for it in tree.root.applications() if it.get_process_id() == process.pid)
+        own: list[Any] = []
+        while not own and process.poll() is None:
+            time.sleep(2)
+            own = [it for it in tree.root.applications() if it.get_process_id() == process.pid]
+        app = own[0]
 
         def step() -> None:
             app.child(name=label).click()
