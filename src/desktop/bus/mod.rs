@@ -16,9 +16,13 @@ use crate::settings::Auto;
 use rustix::event::{PollFd, PollFlags};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
+use std::time::Duration;
 use x11rb::connection::Connection as _;
 use x11rb::protocol::xproto::{AtomEnum, PropMode};
 use x11rb::wrapper::ConnectionExt as _;
+
+/// How long to wait for the next reply before making sure that none will come.
+const PATIENCE: Duration = Duration::from_millis(2);
 
 /// A question for an accessible object.
 pub struct Call<'a> {
@@ -158,6 +162,7 @@ impl Desktop {
     }
 
     /// Makes all the calls at once. An error, or a program that is not in its event loop, gives none.
+    /// The desktop may not be idle afterwards.
     pub fn call_each<'a>(
         &mut self,
         pid: i32,
@@ -166,11 +171,25 @@ impl Desktop {
         let mut peer = self.accessible(pid);
         let mut send = |it: Call| Some(peer.as_mut()?.call(":1.1", it.path, it.method, &it.body));
         let serials: Vec<_> = calls.into_iter().map(&mut send).collect();
-        if peer.is_some_and(|peer| peer.flush()) {
-            self.supervisor.settle()?;
+        if let Some(peer) = peer {
+            // These came too late for an earlier call.
+            peer.replies.clear();
+            peer.flush();
+        }
+        // Looking for idleness after each reply would cost as much as the program's own work.
+        while self.accessible(pid).is_some_and(|peer| peer.replies.len() < serials.len()) {
+            std::thread::yield_now();
+            if !self.supervisor.serve(PATIENCE)? {
+                self.supervisor.settle()?;
+                break;
+            }
+            self.supervisor.check_time()?;
         }
         let replies = self.accessible(pid).map(|peer| std::mem::take(&mut peer.replies));
         let mut replies = replies.unwrap_or_default();
-        Ok(serials.into_iter().map(|serial| replies.remove(&serial?)).collect())
+        Ok(serials
+            .into_iter()
+            .map(|serial| replies.remove(&serial?).filter(|it| it.kind == message::RETURN))
+            .collect())
     }
 }

@@ -35,7 +35,7 @@ pub fn handle(peer: &mut Peer, message: Message, address: &str) {
                 peer.shown.extend((values.number() == Some(1)).then(|| message.path.clone()));
             }
         }
-        message::RETURN => _ = peer.replies.insert(message.reply_to, message),
+        message::RETURN | message::ERROR => _ = peer.replies.insert(message.reply_to, message),
         _ => {}
     }
 }

@@ -68,7 +68,7 @@ impl Supervisor {
         self.page.pass_turn_on() || self.terminals.release_closed(&self.threads)
     }
 
-    pub(super) fn check_time(&self) -> Result<()> {
+    pub(in crate::desktop) fn check_time(&self) -> Result<()> {
         if is_interrupted() {
             return Err(Error::interrupted());
         }
@@ -83,7 +83,7 @@ impl Supervisor {
 
     /// Does what a sleeping process may be waiting for, after at most `pause`. True if there was
     /// anything to do.
-    pub(super) fn serve(&mut self, pause: Duration) -> Result<bool> {
+    pub(in crate::desktop) fn serve(&mut self, pause: Duration) -> Result<bool> {
         let mut sources = vec![
             PollFd::new(self.output.reader(), PollFlags::IN),
             PollFd::new(self.terminals.socket(), PollFlags::IN),

@@ -1,5 +1,5 @@
 //! Qt, and whatever else is on the accessibility bus. A level of the tree is fetched at a time,
-//! since each batch of calls costs a wait for idleness.
+//! since each batch of calls costs a round trip.
 
 mod calls;
 mod table;
@@ -29,6 +29,7 @@ pub fn windows(desktop: &mut Desktop, reach: Reach) -> Result<Vec<Found>> {
         let windows = Walk { desktop, pid, reach }.windows(&own)?;
         found.extend(windows.into_iter().map(|window| (pid, window)));
     }
+    desktop.settle()?;
     Ok(found)
 }
 

@@ -73,6 +73,7 @@ impl Walk<'_> {
             let roles = self.ask(batch.iter().map(|path| calls::role(path)))?;
             let ids = batch.iter().filter_map(|path| path.rsplit('/').next());
             let question: Vec<_> = ["qt"].into_iter().chain(ids).collect();
+            self.desktop.settle()?;
             let answer = self.desktop.supervisor.ask(self.pid, &question)?.unwrap_or_default();
             let mut fields = answer.split('\0').map(String::from);
             let Some(peer) = self.desktop.accessible(self.pid) else { break };
