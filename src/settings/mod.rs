@@ -77,7 +77,7 @@ settings! {
     pass_env: Vec<String> = Vec::new() => each(words, &old.pass_env, |word| Ok(word.into()))?;
     /// Real time for one play.
     timeout: Duration = Duration::from_secs(120) => seconds(one(words)?)?;
-    /// Real time for which one step may stay busy.
+    /// Processor time for which the desktop may stay busy at a stretch.
     busy_timeout: Duration = Duration::from_secs(20) => seconds(one(words)?)?;
     /// The test's own time after which `WaitFor` and the like give up.
     wait_limit: Duration = Duration::from_secs(10) => seconds(one(words)?)?;

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 
 /// Less than any other thread needs to be switched in and out.
 const SHORTEST_TURN: Duration = Duration::from_micros(4);
+const BUSY_LOOK: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_millis(2);
 
 /// Set by a signal handler to end the play at its next wait.
@@ -32,6 +33,7 @@ impl Supervisor {
         let started = Instant::now();
         self.is_idle = false;
         let (mut pause, mut in_vain, mut last_busy) = (Duration::ZERO, 0u32, None);
+        let (mut next_look, mut used_before) = (BUSY_LOOK, None);
         // The desktop shares this processor, so it works while the supervisor stands back.
         std::thread::yield_now();
         for round in 1u64.. {
@@ -53,11 +55,21 @@ impl Supervisor {
                 // A program that forks without end may never let a sweep get that far.
                 self.threads.find_children()?;
             }
-            let busy_for = started.elapsed();
-            if busy_for > limit {
-                return Err(never_idle(last_busy, busy_for));
+            // Processor time, so that a loaded machine fails no test. Few waits last this long.
+            if started.elapsed() > next_look {
+                let used = self.threads.processor_time();
+                let busy_for = used.saturating_sub(*used_before.get_or_insert(used));
+                if busy_for >= limit {
+                    return Err(never_idle(last_busy, busy_for));
+                }
+                next_look = started.elapsed() + BUSY_LOOK;
             }
-            self.check_time()?;
+            self.check_time().map_err(|error| match error {
+                Error::Failed(why) if !is_interrupted() => {
+                    Error::Failed(format!("{why}\nAt that moment {} was busy.", culprit(last_busy)))
+                }
+                other => other,
+            })?;
         }
         self.is_idle = true;
         self.check_time()
@@ -105,16 +117,20 @@ impl Supervisor {
     }
 }
 
-fn never_idle(busy: Option<(i32, i32)>, busy_for: Duration) -> Error {
+fn culprit(busy: Option<(i32, i32)>) -> String {
     let name = |pid, tid| {
         let name = std::fs::read_to_string(format!("/proc/{pid}/task/{tid}/comm"));
         name.unwrap_or_default().trim_end().to_owned()
     };
-    let culprit = match busy {
+    match busy {
         Some((pid, tid)) if pid == tid => format!("the main thread of `{}`", name(pid, pid)),
         Some((pid, tid)) => format!("thread `{}` of `{}`", name(pid, tid), name(pid, pid)),
         None => "a process".into(),
-    };
+    }
+}
+
+fn never_idle(busy: Option<(i32, i32)>, busy_for: Duration) -> Error {
+    let culprit = culprit(busy);
     Error::Failed(format!(
         "time-out: the desktop never became idle; {culprit} was still busy after {} s\n\
          If it only needs longer, use `Set busy_timeout SECONDS`. If it spins until the clock \

@@ -9,6 +9,7 @@ use crate::error::{Blame, Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::PathBuf;
+use std::time::Duration;
 
 pub struct Threads {
     processes: BTreeMap<i32, Process>,
@@ -57,6 +58,19 @@ impl Threads {
 
     pub fn is_alive(&self, pid: i32) -> bool {
         self.processes.get(&pid).is_some_and(|process| !process.is_zombie)
+    }
+
+    /// What the living processes, and the children that they have waited for, have used so far.
+    pub fn processor_time(&self) -> Duration {
+        const TICK: Duration = Duration::from_millis(10);
+        let ticks = |process: &Process| {
+            let stat = std::fs::read(format!("/proc/{}/stat", process.pid)).ok()?;
+            let fields =
+                String::from_utf8_lossy(stat.rsplit(|&byte| byte == b')').next()?).into_owned();
+            // utime, stime, cutime and cstime, by proc_pid_stat(5).
+            Some(fields.split(' ').skip(12).take(4).flat_map(str::parse::<u32>).sum::<u32>())
+        };
+        TICK * self.processes().filter_map(ticks).sum::<u32>()
     }
 
     pub fn any_calls_itself(&self, inner_pid: i32) -> bool {
