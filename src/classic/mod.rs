@@ -48,7 +48,12 @@ pub fn resources(test: &Test) -> String {
 pub fn equip(desktop: &mut Desktop, test: &Test) -> Result<()> {
     let is_forced = test.settings.colors == Colors::Forced;
     if test.classic || is_forced {
-        desktop.variables.preload(install_library(&desktop.folder, "motif.so", LIBRARY)?);
+        desktop.variables.preload(install_library(
+            &desktop.folder,
+            "motif.so",
+            LIBRARY,
+            &test.settings,
+        )?);
     }
     // These programs read their flags with getopt, which would otherwise reorder Xt's.
     let asked = [

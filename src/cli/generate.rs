@@ -2,7 +2,7 @@
 
 use super::launch::{folder_of, relative};
 use crate::error::{Blame, Error, Result};
-use crate::generate::flow::model::{Model, State, slug};
+use crate::generate::flow::model::{Fault, Model, State, slug};
 use crate::generate::flow::plan::{Plan, Request, require_few};
 use crate::generate::flow::{Count, Flow, Values, Walk, cover};
 use crate::report::{plural, say};
@@ -35,6 +35,9 @@ pub struct Args {
     /// Few sequences that take every edge
     #[arg(long, group = "job", conflicts_with_all = ["all", "random", "want", "loop_free", "preview"])]
     cover: bool,
+    /// The sequences after which the ripper met a crash, a hang or an X error
+    #[arg(long, group = "job", conflicts_with_all = ["all", "random", "want", "cover", "preview"])]
+    faults: bool,
     /// Count the sequences, and write nothing
     #[arg(long, group = "job")]
     preview: bool,
@@ -131,6 +134,10 @@ pub fn run(args: Args) -> Result<u8> {
             sequences,
             format!("They take {} of {}", plural(edges, "edge"), plural(starts.len(), "event")),
         )
+    } else if args.faults {
+        let events = |fault: &Fault| fault.events.iter().map(|it| flow.events.find(it)).collect();
+        let faults = model.faults.iter().filter(|fault| !fault.events.is_empty());
+        (faults.map(events).collect::<Result<_>>()?, "`xqa shrink` cuts each down".into())
     } else {
         let plan = Plan::new(&flow, args.requests(&flow)?, args.loop_free);
         if args.preview {
@@ -145,6 +152,7 @@ pub fn run(args: Args) -> Result<u8> {
     let folder = args.output.unwrap_or_default();
     let mut values = match &args.values {
         Some(path) => Values::load(path)?,
+        None if args.faults => Values::default(),
         None => Values::beside(&args.model)?,
     };
     values.require_fields_of(&model, &args.values.unwrap_or(Values::path_for(&args.model)))?;

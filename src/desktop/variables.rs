@@ -55,7 +55,7 @@ impl Variables {
     pub fn new(folder: &Folder, settings: &Settings) -> Result<Self> {
         let text = |name: &'static CStr| OsStr::from_bytes(name.to_bytes());
         let mut variables = Self { all: BTreeMap::new(), preloaded: OsString::new() };
-        variables.preload(install_library(folder, "probe.so", LIBRARY)?);
+        variables.preload(install_library(folder, "probe.so", LIBRARY, settings)?);
         FIXED.iter().for_each(|(name, value)| variables.set(name, value));
         variables.set(text(FOLDER_VARIABLE), folder.path());
         variables.set("HOME", folder.home());
@@ -99,12 +99,24 @@ impl Variables {
 }
 
 /// Writes an embedded library where the desktop's processes can load it.
-pub fn install_library(folder: &Folder, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+pub fn install_library(
+    folder: &Folder,
+    name: &str,
+    bytes: &[u8],
+    settings: &Settings,
+) -> Result<PathBuf> {
     let path = folder.join(name);
     if statvfs(folder.path())?.f_flag.contains(StatVfsMountFlags::NOEXEC) {
         let mut memory = std::fs::File::from(memfd_create(name, MemfdFlags::CLOEXEC)?);
         memory.write_all(bytes)?;
-        let target = format!("/proc/{}/fd/{}", std::process::id(), memory.into_raw_fd());
+        let target = if settings.confine {
+            // A confined process may not look into xqa's descriptors, so it inherits one.
+            let inherited = rustix::io::fcntl_dupfd_cloexec(memory, 200)?;
+            rustix::io::fcntl_setfd(&inherited, rustix::io::FdFlags::empty())?;
+            format!("/proc/self/fd/{}", inherited.into_raw_fd())
+        } else {
+            format!("/proc/{}/fd/{}", std::process::id(), memory.into_raw_fd())
+        };
         fs_err::os::unix::fs::symlink(target, &path)?;
     } else {
         fs_err::write(&path, bytes)?;

@@ -45,3 +45,13 @@ fn without_landlock_the_ripper_refuses_until_told_otherwise() {
     assert!(!suite.path("m.json").exists());
     rip(&["--set", "confine=off"]).exits(0);
 }
+
+#[test]
+#[ignore = "needs root"]
+fn a_confined_program_is_seen_into_where_the_temporary_folder_is_noexec() {
+    let suite = Suite::with_script("Set confine on\nLaunch xcalc\nExpect LCD text 0\n");
+    let remount = "mount --bind /tmp /tmp && mount -o remount,bind,noexec /tmp && exec \"$0\" -c";
+    let mut command = Command::new("unshare");
+    command.args(["--mount", "sh", "-c", remount, XQA]);
+    Outcome::from(command.current_dir(suite.root()).output().unwrap()).exits(0);
+}

@@ -66,6 +66,7 @@ fn it_survives_faults_and_writes_nothing_outside() {
 
     // The generated tests are as confined, and fail with no baseline.
     xqa(&suite, "generate m.json --all --length 1 -o faults").exits(0);
+    xqa(&suite, "generate m.json --faults -o faults").exits(0).says("Wrote 4 tests");
     xqa(&suite, "-c faults").exits(1).says("1 passed, 4 failed");
     assert_eq!(read(&suite, "precious"), "kept");
 }

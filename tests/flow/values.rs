@@ -23,7 +23,7 @@ fn each_edit_takes_the_next_value() {
     );
     // The one test that types before these has taken the first value.
     let typed: Vec<_> = typed(&suite, "").iter().map(|texts| texts.join(" ")).collect();
-    assert_eq!(typed, [r#""last""#, r#""a\"\n\${x}""#, r#""six""#, r#""1.5""#, r#""wörld" "-7""#]);
+    assert_eq!(typed, [r#""last""#, r#""six""#, r#""wörld" "-7""#, r#""a\"\n\${x}""#, r#""1.5""#]);
     xqa(&suite, "check t").exits(0);
 }
 

@@ -10,6 +10,28 @@ use std::collections::HashSet;
 /// The choices of a drop-down list are data, and all alike to the program.
 const MOST_CHOICES: usize = 3;
 
+/// What a control looks as if it did. Trying them in this order saves launches: a menu leaves the
+/// desktop fresh, a dialog needs a fresh one, and the last kinds can share one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Promise {
+    Menu,
+    Dialog,
+    Command,
+    Setting,
+}
+
+impl Promise {
+    fn of(widget: &Widget, action: Action) -> Self {
+        match widget.role {
+            _ if widget.class.contains("Cascade") => Self::Menu,
+            _ if widget.label.ends_with(['.', '…']) => Self::Dialog,
+            Role::Tab => Self::Command,
+            _ if action == Action::Edit || widget.checked.is_some() => Self::Setting,
+            _ => Self::Command,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Control {
     pub role: Role,
@@ -21,6 +43,7 @@ pub struct Control {
     pub value: String,
     pub is_enabled: bool,
     pub is_checked: bool,
+    pub promise: Promise,
     #[serde(skip)]
     handle: Handle,
 }
@@ -36,6 +59,7 @@ impl Control {
             value: widget.value.iter().flat_map(|it| it.chars()).take(20).collect(),
             is_enabled: widget.enabled,
             is_checked: widget.checked == Some(true),
+            promise: Promise::of(widget, action),
             handle: widget.handle.clone(),
         }
     }
@@ -44,7 +68,7 @@ impl Control {
     pub fn is_same(&self, other: &Self) -> bool {
         match self.handle {
             Handle::None => self.selector == other.selector,
-            _ => self.handle == other.handle && self.label == other.label,
+            _ => self.handle == other.handle,
         }
     }
 }
@@ -79,9 +103,10 @@ impl Sight {
     /// Unnamed windows of the start are counted, since a main window's title changes.
     pub fn take(player: &mut Player, is_start: bool) -> Result<Self> {
         let (tree, top_levels) = (player.widgets()?, player.desktop.display.top_levels()?);
-        // The folder's name is another in each test, so nothing can be found by it.
-        let folder = player.desktop.folder.path().file_name().unwrap_or_default();
-        let folder = folder.to_string_lossy().into_owned();
+        // The folder's name is another in each test, so nothing can be found by it. A long path
+        // may be shown without its start.
+        let folder = player.desktop.folder.path().to_string_lossy().into_owned();
+        let (folder, whole_path) = (folder[folder.len() - 8..].to_owned(), folder);
         let (mut windows, mut menus) = (Vec::new(), Vec::new());
         for top in tree.children.iter().flat_map(|app| &app.children) {
             if top_levels.iter().any(|it| it.client == top.window && it.is_override_redirect) {
@@ -97,7 +122,7 @@ impl Sight {
             windows.push(SeenWindow {
                 id: top.window,
                 name: top.name.clone(),
-                title: top.label.replace(&folder, "xqa"),
+                title: top.label.replace(&whole_path, ""),
                 selector: window_selector(&tree, top, has_steady_title),
                 is_modal: crate::widgets::sources::is_modal(&mut player.desktop, top)?,
                 controls: controls(top, &folder),
@@ -118,7 +143,9 @@ impl Sight {
 
 fn window_selector(tree: &Widget, window: &Widget, has_steady_title: bool) -> String {
     let is_usable = |word: &str| !word.is_empty() && !word.contains(char::is_control);
-    let named = is_usable(&window.name).then(|| Selector::named(&window.name));
+    // A GTK window that has no name gives its class.
+    let has_name = is_usable(&window.name) && window.name != window.class;
+    let named = has_name.then(|| Selector::named(&window.name));
     let titled = (has_steady_title && is_usable(&window.label))
         .then(|| Selector::labelled(Some(Role::Window), &window.label));
     let is_exact =

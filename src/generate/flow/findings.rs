@@ -1,6 +1,6 @@
 //! Grows the model from what the ripper's workers saw.
 
-use super::controls::{Control, SeenWindow};
+use super::controls::{Control, Promise, SeenWindow};
 use super::model::{Action, Event, Fault, Kind, Model, State, Window, slug};
 use super::trial::{Effect, Outcome};
 use super::{Ignore, Values};
@@ -18,6 +18,8 @@ pub struct Findings<'a> {
     pub most_events: usize,
     /// Whether something was left out for the limit on events.
     pub is_full: bool,
+    /// For each event.
+    pub promises: Vec<Promise>,
     names: HashSet<String>,
     tabs: HashSet<usize>,
     /// For each window, the selectors of the controls with which it opened.
@@ -26,8 +28,8 @@ pub struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub fn new(ignore: &'a mut Ignore, values: &'a Values, most_events: usize) -> Self {
-        let (model, names, tabs, faces) = Default::default();
-        Self { model, ignore, values, most_events, is_full: false, names, tabs, faces }
+        let (model, promises, names, tabs, faces) = Default::default();
+        Self { model, ignore, values, most_events, is_full: false, promises, names, tabs, faces }
     }
 
     fn name(&mut self, prefix: &str, words: [&str; 3]) -> String {
@@ -72,6 +74,7 @@ impl<'a> Findings<'a> {
         if control.role == Role::Tab {
             self.tabs.insert(self.model.events.len());
         }
+        self.promises.push(control.promise);
         self.model.events.push(Event {
             text: if control.action == Action::Edit { text.into() } else { String::new() },
             name,

@@ -3,6 +3,7 @@
 //! The work of each round is split, and its findings are taken in, in the order of the events. So
 //! the model is the same however many workers there are.
 
+use super::controls::Promise;
 use super::findings::Findings;
 use super::model::{Model, State, VERSION};
 use super::trial::{self, Job, Outcome, Report, Trial};
@@ -67,7 +68,7 @@ impl Ripper<'_> {
         findings.add_start(windows);
         let is_whole = loop {
             follows::complete(&mut findings.model);
-            let batches = batches(&Flow::new(&findings.model)?);
+            let batches = batches(&Flow::new(&findings.model)?, &findings.promises);
             if batches.is_empty() || self.must_stop() {
                 break batches.is_empty() && !findings.is_full;
             }
@@ -134,7 +135,7 @@ impl Ripper<'_> {
     }
 }
 
-fn batches(flow: &Flow) -> Vec<Batch> {
+fn batches(flow: &Flow, promises: &[Promise]) -> Vec<Batch> {
     let events = &flow.model.events;
     let mut places = BTreeMap::<_, Vec<_>>::new();
     for (number, event) in events.iter().enumerate().filter(|it| it.1.state == State::Untried) {
@@ -150,8 +151,7 @@ fn batches(flow: &Flow) -> Vec<Batch> {
     }
     let mut batches = Vec::new();
     for ((window, route), mut trials) in places {
-        // What promises a dialog needs a fresh desktop, which the start of a batch has.
-        trials.sort_by_key(|(number, _)| !events[*number].label.ends_with(['.', '…']));
+        trials.sort_by_key(|(number, _)| promises[*number]);
         batches.extend(trials.chunks(BATCH).map(|trials| {
             let (events, trials) = trials.iter().cloned().unzip();
             let window = flow.model.windows[window].selector.clone();
