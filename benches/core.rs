@@ -10,16 +10,9 @@ use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
-use support::{Suite, median, milliseconds, peak_megabytes, run_parts};
+use support::{Suite, children_cpu_ms, median, milliseconds, peak_megabytes, run_parts};
 
 const NEDIT: &str = "nedit -geometry 80x24+0+0";
-
-/// The processor time of all children that have been waited for, and of theirs.
-fn children_cpu_ms() -> f64 {
-    let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
-    let ticks = stat.rsplit_once(") ").unwrap().1.split(' ').skip(13).take(2);
-    ticks.map(|ticks| ticks.parse::<f64>().unwrap() * 10.0).sum()
-}
 
 fn end(mut child: Child) {
     let pid = rustix::process::Pid::from_child(&child);

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench harness [-- PART…]`, where the parts are `many`, `jobs`, `list` and `history`.
 
+#[expect(dead_code, reason = "processor time is not measured here")]
 mod support;
 
 use support::{Suite, median, milliseconds, peak_megabytes, run_parts};

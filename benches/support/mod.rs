@@ -36,6 +36,13 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
     values[values.len() / 2]
 }
 
+/// The processor time of all children that have been waited for, and of theirs.
+pub fn children_cpu_ms() -> f64 {
+    let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
+    let ticks = stat.rsplit_once(") ").unwrap().1.split(' ').skip(13).take(2);
+    ticks.map(|ticks| ticks.parse::<f64>().unwrap() * 10.0).sum()
+}
+
 /// The wall time of a command that must succeed.
 pub fn milliseconds(command: &mut Command) -> f64 {
     let started = Instant::now();

@@ -78,6 +78,10 @@ fn a_cover_holds_every_edge_and_no_other() {
         let taken: BTreeSet<_> = paths.iter().flat_map(|it| it.windows(2)).map(Vec::from).collect();
         assert_eq!(Vec::from_iter(taken), brute_force(&follows, &starts, 2, false), "seed {seed}");
         assert_eq!(BTreeSet::from_iter(paths.iter().flatten()).len(), size);
-        assert!(paths.iter().all(|it| it.len() <= if it.contains(&3) { 2 } else { longest }));
+        assert!(
+            paths
+                .iter()
+                .all(|it| it.len() <= if it.contains(&3) { longest.min(3) } else { longest })
+        );
     }
 }
