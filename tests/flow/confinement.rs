@@ -50,8 +50,20 @@ fn without_landlock_the_ripper_refuses_until_told_otherwise() {
 #[ignore = "needs root"]
 fn a_confined_program_is_seen_into_where_the_temporary_folder_is_noexec() {
     let suite = Suite::with_script("Set confine on\nLaunch xcalc\nExpect LCD text 0\n");
-    let remount = "mount --bind /tmp /tmp && mount -o remount,bind,noexec /tmp && exec \"$0\" -c";
+    let remount = "mount --bind /tmp /tmp && mount -o remount,bind,noexec /tmp && cd \"$PWD\" && exec \"$0\" -c";
     let mut command = Command::new("unshare");
     command.args(["--mount", "sh", "-c", remount, XQA]);
     Outcome::from(command.current_dir(suite.root()).output().unwrap()).exits(0);
+}
+
+#[test]
+fn on_loopback_only_the_tests_own_servers_answer() {
+    let outside = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let suite = Suite::with_script(&format!(
+        "Set confine on\nSetup net serve 127.0.0.1 ${{port}}\nLaunch net connect 127.0.0.1 ${{port}}\n\
+         Run net connect 127.0.0.1 {}\n",
+        outside.local_addr().unwrap().port()
+    ));
+    let output = suite.compile("net", &[]).record();
+    assert_eq!(output, "connect: done hello\nconnect: Connection refused\n");
 }

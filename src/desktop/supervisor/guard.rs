@@ -8,11 +8,13 @@
 #![expect(unsafe_code, reason = "seccomp has no safe wrapper that offers notifications")]
 
 use super::filter::{SETS, filter};
+use super::own_ports::is_own_port;
 use crate::error::{Blame, Error, Result};
 use libc::{seccomp_notif, seccomp_notif_addfd, seccomp_notif_resp, sock_filter};
 use rustix::io::Errno;
 use rustix::net::{AddressFamily, Protocol, SocketFlags, SocketType, socket_with};
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashSet};
 use std::net::{IpAddr, SocketAddr};
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::fs::FileExt;
@@ -37,15 +39,17 @@ pub struct Guard {
 }
 
 impl Guard {
-    /// Filters the calling thread and all that it starts, for good.
-    pub fn install() -> Result<Self> {
+    /// Filters the calling thread and all that it starts, for good. A confined desktop reaches only
+    /// its own servers on loopback, and so not the machine's printers or databases.
+    pub fn install(is_confined: bool) -> Result<Self> {
         let notes = Arc::<Mutex<BTreeSet<String>>>::default();
         let ((give_listener, get_listener), (give_id, get_id)) = (mpsc::channel(), mpsc::channel());
         let shared = Arc::clone(&notes);
         // Started first, so that it is not filtered itself.
         std::thread::spawn(move || {
             _ = give_id.send(rustix::thread::gettid().as_raw_pid());
-            get_listener.recv().map(|fd| Listener { fd, notes: shared }.serve())
+            let own_sockets = is_confined.then(Default::default);
+            get_listener.recv().map(|fd| Listener { fd, notes: shared, own_sockets }.serve())
         });
         rustix::thread::set_no_new_privs(true)?;
         let notify = filter(libc::SECCOMP_RET_USER_NOTIF, libc::SECCOMP_RET_USER_NOTIF);
@@ -85,6 +89,8 @@ fn can_pass_sockets() -> bool {
 
 struct Listener {
     fd: OwnedFd,
+    /// If the desktop is confined, the inodes of the sockets that were made for it.
+    own_sockets: Option<RefCell<HashSet<u64>>>,
     notes: Arc<Mutex<BTreeSet<String>>>,
 }
 
@@ -138,6 +144,14 @@ impl Listener {
             Some(address) if !address.ip().is_loopback() && !address.ip().is_unspecified() => {
                 self.refuse(call, address, Errno::NETUNREACH)
             }
+            Some(address)
+                if self
+                    .own_sockets
+                    .as_ref()
+                    .is_some_and(|own| !is_own_port(address.port(), &own.borrow())) =>
+            {
+                self.refuse(call, address, Errno::CONNREFUSED)
+            }
             _ => Ok(None),
         }
     }
@@ -168,6 +182,9 @@ impl Listener {
         } != 0
         {
             return Err(Errno::ACCESS);
+        }
+        if let Some(own) = &self.own_sockets {
+            own.borrow_mut().insert(rustix::fs::fstat(&socket)?.st_ino);
         }
         let newfd_flags = (kind & libc::SOCK_CLOEXEC) as u32;
         let mut gift = seccomp_notif_addfd {

@@ -8,6 +8,7 @@ mod filter;
 mod guard;
 mod idle;
 mod output;
+mod own_ports;
 mod page;
 mod peers;
 mod processes;
@@ -57,7 +58,8 @@ impl Supervisor {
         let launcher = processes::Launcher::new(folder)?;
         let output = output::Output::new()?;
         let page = page::SharedPage::create(folder, settings, output.inode()?)?;
-        let guard = (!settings.network).then(guard::Guard::install).transpose()?;
+        let guard =
+            (!settings.network).then(|| guard::Guard::install(settings.confine)).transpose()?;
         let confinement =
             settings.confine.then(|| confinement::Confinement::to(folder.path())).transpose()?;
         let threads = threads::Threads::new(guard.as_ref().and_then(guard::Guard::thread))?;
