@@ -5,9 +5,13 @@
 //! the default is `../shared/spike`. It needs python3-dogtail, at-spi2-core, xvfb's `xvfb-run`,
 //! xauth, xdotool, gtk-3-examples, gtk-4-examples and qtbase5-examples, and the tests' packages.
 
+#[expect(dead_code, reason = "these cases bring their own folder")]
+mod support;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
+use support::{children_cpu_ms, median};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const ROUNDS: usize = 3;
@@ -49,13 +53,6 @@ fn run(command: &mut Command) -> String {
     let text = String::from_utf8_lossy(&[output.stderr, output.stdout].concat()).into_owned();
     assert!(output.status.success(), "{command:?}\n{text}");
     text
-}
-
-/// The processor time of all children that have been waited for, and of theirs.
-fn children_cpu_ms() -> f64 {
-    let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
-    let ticks = stat.rsplit_once(") ").unwrap().1.split(' ').skip(13).take(2);
-    ticks.map(|ticks| ticks.parse::<f64>().unwrap() * 10.0).sum()
 }
 
 /// With nothing of the caller's desktop.
@@ -127,11 +124,6 @@ impl Case {
     }
 }
 
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
-}
-
 fn main() {
     let spike =
         std::env::var_os("SPIKE").map_or(Path::new(ROOT).join("../shared/spike"), PathBuf::from);
@@ -148,9 +140,12 @@ fn main() {
             dogtail.extend(case.suits_dogtail.then(|| case.dogtail_step(folder.path())));
             recipe.push(case.recipe_step(folder.path(), &spike));
         }
-        let [real, cpu] = [real, cpu].map(|times| median(times).unwrap());
+        let [real, cpu] = [real, cpu].map(median);
         print!("{}: xqa {real:.1} ms ({cpu:.1} ms of processor)", case.toolkit);
-        for (name, time) in [("dogtail", median(dogtail)), ("recipe", median(recipe))] {
+        for (name, time) in [
+            ("dogtail", case.suits_dogtail.then(|| median(dogtail))),
+            ("recipe", Some(median(recipe))),
+        ] {
             time.inspect(|time| print!("; {name} {time:.0} ms, {:.1} times as long", time / real));
         }
         let load = std::fs::read_to_string("/proc/loadavg").unwrap();
