@@ -99,6 +99,8 @@ impl Judge {
         let what = "differs between the two plays, so nothing was recorded";
         self.problems.extend(difference(&compared(&stored), &compared(&later), what));
         if self.problems.is_empty() {
+            // A further play is compared with this one's output.
+            first.pids = ending.pids.into();
             // Only now is there a whole recording for `store_recording` to find.
             first.save(&self.setup.folder)?;
             self.album.add(PENDING_OUTPUT_FILE, &stored)?;

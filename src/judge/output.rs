@@ -52,7 +52,8 @@ pub fn without_header<'a>(recorded: &'a [u8], current: &[u8]) -> &'a [u8] {
 }
 
 /// QATS warned when it asked mwm about a panel before mwm had seen it. Its recordings have these
-/// lines by chance, and they say nothing of the program.
+/// lines by chance, and they say nothing of the program. Nor do blank lines that an editor left
+/// after the line with which every test ends.
 pub fn without_mishaps(recorded: &[u8]) -> Vec<u8> {
     let mut raises_panel = false;
     let is_kept = |line: &&[u8]| match line.trim_ascii() {
@@ -65,7 +66,11 @@ pub fn without_mishaps(recorded: &[u8]) -> Vec<u8> {
             true
         }
     };
-    lines(recorded).filter(is_kept).collect::<Vec<_>>().concat()
+    let mut kept = lines(recorded).filter(is_kept).collect::<Vec<_>>().concat();
+    if kept.trim_ascii_end().ends_with(b"Exiting Test...Please Standby...") {
+        kept.truncate(kept.trim_ascii_end().len() + 1);
+    }
+    kept
 }
 
 pub struct Patterns(Vec<(Regex, String)>);
@@ -174,4 +179,16 @@ fn shown(line: &[u8]) -> String {
     let pieces =
         start.utf8_chunks().map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii()));
     pieces.collect::<String>() + if start.len() < text.len() { "..." } else { "" } + end
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_mishaps;
+
+    #[test]
+    fn only_blank_lines_after_the_last_line_are_dropped() {
+        let ended = b"one\n\nExiting Test...Please Standby...\n";
+        assert_eq!(without_mishaps(&[ended, &b"\n \n"[..]].concat()), ended);
+        assert_eq!(without_mishaps(b"one\n\n"), b"one\n\n");
+    }
 }

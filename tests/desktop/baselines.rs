@@ -59,6 +59,7 @@ fn output_keeps_its_order_and_loses_its_process_ids() {
         output.lines().map(|line| line.chars().next().unwrap()).collect::<String>(),
         "abc\u{fffd}"
     );
+    suite.xqa(&["-r", "--repeat", "3"]).exits(0);
     suite.xqa(&[]).exits(0);
 }
 
