@@ -71,11 +71,14 @@ pub fn start(
     let (mut announcement, announcer) = UnixStream::pair()?;
     announcement.set_nonblocking(true)?;
     supervisor.page.keymap_is_waiting.store(true, SeqCst);
+    let mut own_variables = variables.clone();
+    // Huge pages spare it a page fault for each row of the screen.
+    own_variables.set("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
     let start = Start {
         owner: Owner::Server,
         executable: &executable,
         words: &words,
-        variables: &variables.all,
+        variables: &own_variables.all,
         folder: folder.path(),
         input: Some(announcer.into()),
         log: None,

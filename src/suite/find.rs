@@ -34,6 +34,7 @@ struct Found {
 #[derive(Default)]
 struct Finder {
     skips_steps: bool,
+    halvings_left: u32,
     found: Vec<Found>,
     /// The scripts that others include or that entries play.
     used: HashSet<PathBuf>,
@@ -87,6 +88,32 @@ fn gather(paths: &[PathBuf]) -> Result<BTreeMap<PathBuf, Wanted>> {
 }
 
 impl Finder {
+    /// A large suite is halved until each processor has a part.
+    fn folders(&mut self, root: &Root, mut folders: Vec<(PathBuf, Wanted)>) -> Result<()> {
+        const WORTH_A_THREAD: usize = 500;
+        let files: usize = folders.iter().map(|(_, wanted)| wanted.files.len()).sum();
+        if folders.len() < 2 || files < 2 * WORTH_A_THREAD || self.halvings_left == 0 {
+            return folders
+                .into_iter()
+                .try_for_each(|(folder, wanted)| self.folder(root, &folder, wanted));
+        }
+        self.halvings_left -= 1;
+        let mut other = Self {
+            skips_steps: self.skips_steps,
+            halvings_left: self.halvings_left,
+            ..Self::default()
+        };
+        let later = folders.split_off(folders.len() / 2);
+        std::thread::scope(|scope| {
+            let thread = scope.spawn(|| other.folders(root, later));
+            self.folders(root, folders).and(thread.join().expect("no thread panics"))
+        })?;
+        self.found.append(&mut other.found);
+        self.used.extend(other.used);
+        self.scripts.append(&mut other.scripts);
+        Ok(())
+    }
+
     fn folder(&mut self, root: &Root, folder: &Path, mut wanted: Wanted) -> Result<()> {
         wanted.files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         wanted.files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
@@ -247,7 +274,11 @@ impl Suite {
     /// The tests under `paths`, or under the current folder. A path is a folder, a script, a
     /// `RUN.custom`, or a test's name in a folder.
     pub fn find(paths: &[PathBuf], options: &Options) -> Result<Self> {
-        let mut finder = Finder { skips_steps: options.skips_steps, ..Finder::default() };
+        let mut finder = Finder {
+            skips_steps: options.skips_steps,
+            halvings_left: std::thread::available_parallelism()?.ilog2(),
+            ..Finder::default()
+        };
         if let Some(list) = &options.run_custom {
             let here = fs_err::canonicalize(".")?;
             let root = Root::of(&here, options)?;
@@ -263,9 +294,7 @@ impl Suite {
         let here = [PathBuf::from(".")];
         let folders = gather(if paths.is_empty() { &here } else { paths })?;
         let root = Root::holding(folders.keys().map(PathBuf::as_path), options)?;
-        for (folder, wanted) in folders {
-            finder.folder(&root, &folder, wanted)?;
-        }
+        finder.folders(&root, folders.into_iter().collect())?;
         Ok(finder.finish(root))
     }
 }

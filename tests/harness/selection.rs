@@ -54,3 +54,16 @@ fn the_longest_test_starts_first() {
     assert_eq!(verdicts(&suite, "xqa-results"), ["z passed", "a passed"]);
     suite.xqa(&["history", "slowest", "-n1"]).exits(0).says("/z");
 }
+
+#[test]
+fn a_large_suite_is_listed_whole_and_in_order() {
+    let suite = crate::support::Suite::empty();
+    let names: Vec<_> =
+        (0..1200).map(|index| format!("part{:02}/test{index:04}", index / 100)).collect();
+    names.iter().for_each(|name| _ = suite.write(&format!("{name}.scr"), "Launch true"));
+    // Only the last test's script says that the first folder's `start` is no test.
+    suite
+        .write("part00/start.scr", "Launch true")
+        .write("part11/test1199.scr", "Include ../part00/start.scr");
+    assert_eq!(suite.xqa(&["list"]).exits(0).stdout.lines().collect::<Vec<_>>(), names);
+}
