@@ -47,7 +47,7 @@ impl Supervisor {
             ));
             is_paced = true;
         }
-        is_paced
+        is_paced || self.peers.has_just_closed
     }
 
     /// A bit for each of the test's X clients that sleeps where it should be reading its input.

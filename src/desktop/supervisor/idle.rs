@@ -71,7 +71,7 @@ impl Supervisor {
                 other => other,
             })?;
         }
-        self.is_idle = true;
+        (self.is_idle, self.peers.has_just_closed) = (true, false);
         self.check_time()
     }
 

@@ -10,6 +10,9 @@ use std::sync::atomic::Ordering::SeqCst;
 pub struct Peers {
     /// The inode of each such socket, and who is at the other end.
     outside: Vec<(u64, String)>,
+    /// Whether one was found closed since the desktop was last idle. Its answer may have come, and
+    /// woken the desktop, in the meantime.
+    pub has_just_closed: bool,
 }
 
 impl Peers {
@@ -47,6 +50,7 @@ impl Peers {
             self.outside
                 .extend(foreign.map(|(inode, port)| (inode, format!("port {}", port.abs()))));
         }
+        self.has_just_closed |= self.outside.iter().any(|(inode, _)| !open.contains(inode));
         self.outside.retain(|(inode, _)| open.contains(inode));
         self.outside.first().map(|(_, peer)| peer.as_str())
     }
