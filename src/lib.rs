@@ -35,6 +35,7 @@ pub mod review;
 /// The supervisor's view of the probe, which `build.rs` compiles on its own.
 pub mod probe {
     mod shared;
+    pub mod table_view;
     pub use shared::*;
 
     pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/probe.so"));

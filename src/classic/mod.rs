@@ -146,7 +146,7 @@ impl Classic<'_, '_> {
     /// The widgets of the program, if it has an application shell and can answer just now.
     fn try_tree(&mut self, also: &[Wanted]) -> Result<Option<(Tree, usize)>> {
         let desktop = &mut self.player.desktop;
-        let mut pids = desktop.supervisor.xt_processes();
+        let mut pids = desktop.supervisor.askable(crate::probe::Toolkit::Xt);
         pids.retain(|&pid| desktop.supervisor.process(pid).is_some_and(|it| it.owner.is_tested()));
         pids.sort_by_key(|&pid| pid != self.state.pid);
         for pid in pids {

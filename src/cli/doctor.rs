@@ -83,6 +83,7 @@ fn describe_widgets(tree: &Widget) -> String {
         Handle::Xt { .. } => Some("Xt"),
         Handle::Accessible { .. } => Some("AT-SPI"),
         Handle::Gtk { .. } => Some("GTK"),
+        Handle::Qt { .. } => Some("Qt"),
         Handle::Tk { .. } => Some("Tk"),
         Handle::None | Handle::Window(_) => None,
     });

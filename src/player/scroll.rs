@@ -42,8 +42,8 @@ pub fn view_of(parent: &Widget, inner: &Widget) -> Rect {
     }
     let headers = parent.children.iter().take_while(|it| it.role == Role::Header);
     let top = headers.map(|header| header.rect.bottom()).fold(all.y, i32::max);
-    let has_bars =
-        matches!(parent.handle, Handle::Accessible { .. }) && content().width > all.width;
+    let has_bars = matches!(parent.handle, Handle::Qt { .. } | Handle::Accessible { .. })
+        && content().width > all.width;
     let bar = if has_bars { BAR } else { 0 };
     edges(all.x, top, all.right() - bar, all.bottom() - bar)
 }

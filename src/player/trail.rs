@@ -22,7 +22,7 @@ fn is_row(widget: &Widget) -> bool {
 impl Trail {
     /// `path` leads from the desktop to the widget.
     pub fn new(path: &[&Widget], name: impl ToString) -> Self {
-        // Qt's cells have handles, but are fetched only by their row's number.
+        // AT-SPI's cells have handles, but are fetched only by their row's number.
         let is_anchor = |it: &&Widget| match it.handle {
             Handle::None => false,
             Handle::Accessible { .. } => !is_row(it) && it.role != Role::Cell,

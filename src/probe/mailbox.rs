@@ -84,7 +84,7 @@ pub unsafe fn answer(page: &Page) {
     let question = &mut copy[..QUESTION_BYTES.min(mailbox.length.load(SeqCst) as usize)];
     question.iter_mut().zip(&mailbox.bytes).for_each(|(byte, cell)| *byte = cell.load(Relaxed));
     let mut answer = Answer { mailbox, length: 0 };
-    crate::xt::answer(Question(question), &mut answer);
+    crate::toolkits::answer(Question(question), &mut answer);
     mailbox.length.store(answer.length.min(MAILBOX_BYTES + 1) as u32, SeqCst);
     mailbox.answered.store(1, SeqCst);
 }

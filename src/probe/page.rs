@@ -79,7 +79,7 @@ pub unsafe fn own_slots(page: &Page) -> impl Iterator<Item = &Slot> {
 pub unsafe fn forget_previous_image(page: &Page) {
     own_slots(page)
         .filter(|slot| {
-            matches!(slot.kind.load(SeqCst), kind::WAIT | kind::XT_WAIT | kind::POSIX_TIMER)
+            matches!(slot.kind.load(SeqCst), kind::WAIT | kind::TOOLKIT_WAIT | kind::POSIX_TIMER)
         })
         .for_each(release);
 }

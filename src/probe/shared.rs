@@ -97,8 +97,9 @@ pub mod state {
 
 pub mod kind {
     pub const WAIT: u32 = 0;
-    /// A wait of an Xt program's own thread, which can answer the mailbox meanwhile.
-    pub const XT_WAIT: u32 = 1;
+    /// A wait of a toolkit's own thread, which can answer the mailbox meanwhile. `timer` has the
+    /// bit of each `Toolkit` that it can answer for.
+    pub const TOOLKIT_WAIT: u32 = 1;
     /// `alarm` or `setitimer`; the supervisor sends SIGALRM itself.
     pub const ALARM: u32 = 2;
     pub const TIMER_FD: u32 = 3;
@@ -109,6 +110,14 @@ pub mod kind {
     /// The same for an Internet socket; `interval` is the other end's port, negated if that is
     /// not on loopback.
     pub const INTERNET_PEER: u32 = 6;
+}
+
+/// Those whose widgets the probe reads.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Toolkit {
+    Xt = 1,
+    Gtk = 2,
+    Qt = 4,
 }
 
 impl Slot {

@@ -3,7 +3,7 @@
 
 use crate::shared::{SLOTS, kind, state};
 use crate::sys::*;
-use crate::{file_times, page, turns, xt};
+use crate::{file_times, page, toolkits, turns};
 use core::sync::atomic::{AtomicU64, Ordering::SeqCst};
 
 const UNIX: u8 = 1;
@@ -93,7 +93,7 @@ hooks! {
         turns::connecting(fd, is_x_server);
         let result = real(fd, address, length);
         if is_x_server {
-            keeping_errno(|| xt::adopt_thread());
+            keeping_errno(|| toolkits::adopt_thread());
         } else if [0, -EINPROGRESS].contains(&from_libc(result as isize)) {
             report_peer(fd, name);
         }

@@ -129,6 +129,13 @@ macro_rules! function {
     }};
 }
 
+/// Calls a function that is in `scope`, or gives up if there is none.
+macro_rules! call_in {
+    ($scope:expr, $name:ident($($argument:expr => $kind:ty),*) $(-> $result:ty)?) => {
+        function!($scope, $name($($kind),*) $(-> $result)?)?($($argument),*)
+    };
+}
+
 /// The definition that the probe's own hides.
 macro_rules! next {
     ($($signature:tt)*) => {

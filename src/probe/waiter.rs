@@ -12,7 +12,8 @@ const INTERRUPTED: isize = -EINTR as isize;
 pub struct Wait {
     page: &'static Page,
     deadline: i64,
-    kind: u32,
+    /// The toolkits for which the thread answers questions meanwhile.
+    toolkits: i64,
 }
 
 impl Wait {
@@ -20,13 +21,13 @@ impl Wait {
     pub unsafe fn lasting(span: *const Timespec) -> Option<Self> {
         let span = span.as_ref().filter(|span| span.is_valid() && span.total() > 0)?;
         let page = page::with_virtual_clock()?;
-        Some(Self { page, deadline: clock::deadline_after(page, span.total()), kind: kind::WAIT })
+        Some(Self { page, deadline: clock::deadline_after(page, span.total()), toolkits: 0 })
     }
 
     pub unsafe fn until(time: *const Timespec) -> Option<Self> {
         let time = time.as_ref().filter(|time| time.is_valid())?;
         let page = page::with_virtual_clock()?;
-        Some(Self { page, deadline: clock::deadline_at(page, *time), kind: kind::WAIT })
+        Some(Self { page, deadline: clock::deadline_at(page, *time), toolkits: 0 })
     }
 
     /// Blocks through `call`, which gets its real time limit and returns `timed_out` when that
@@ -57,7 +58,11 @@ impl Wait {
         call: &mut impl FnMut(*const Timespec) -> isize,
     ) -> (isize, bool) {
         signals::let_wake_through();
-        let slot = page::claim(self.page, self.kind);
+        let slot = page::claim(
+            self.page,
+            if self.toolkits == 0 { kind::WAIT } else { kind::TOOLKIT_WAIT },
+        );
+        slot.timer.store(self.toolkits, SeqCst);
         slot.deadline.store(self.deadline, SeqCst);
         slot.limit[0].store(limit.seconds, SeqCst);
         slot.limit[1].store(limit.nanoseconds, SeqCst);
@@ -72,7 +77,7 @@ impl Wait {
     }
 }
 
-/// Waits in `poll`, `select` or a sleep for `span` nanoseconds, or with no limit; an Xt program's
+/// Waits in `poll`, `select` or a sleep for `span` nanoseconds, or with no limit; a toolkit's
 /// own thread answers questions meanwhile. `call` returns 0 when its limit, a span that it may
 /// overwrite, ends it. Returns the result and the time that was left.
 pub unsafe fn for_events(
@@ -103,15 +108,14 @@ unsafe fn block_for_events(
     mut call: impl FnMut(*const Timespec) -> isize,
 ) -> (isize, i64) {
     let mut call = |limit| cancellable(|| call(limit));
-    let kind = if crate::xt::is_own_thread() { kind::XT_WAIT } else { kind::WAIT };
+    let toolkits = crate::toolkits::of_this_thread();
     let mut left = Timespec::from_nanoseconds(span.unwrap_or(0));
-    let (Some(page), false) =
-        (page::get(), span == Some(0) || (span.is_none() && kind == kind::WAIT))
+    let (Some(page), false) = (page::get(), span == Some(0) || (span.is_none() && toolkits == 0))
     else {
         let limit = if span.is_some() { &raw mut left } else { core::ptr::null_mut() };
         return (call(limit), left.total());
     };
-    let mut wait = Wait { page, deadline: NEVER, kind };
+    let mut wait = Wait { page, deadline: NEVER, toolkits };
     let Some(span) = span else { return (wait.block(0, call), 0) };
     if page.is_virtual.load(SeqCst) {
         wait.deadline = clock::deadline_after(page, span);

@@ -96,6 +96,10 @@ pub enum Handle {
         pid: i32,
         address: u64,
     },
+    Qt {
+        pid: i32,
+        id: u64,
+    },
     Accessible {
         pid: i32,
         path: String,

@@ -64,6 +64,7 @@ parts.setHorizontalHeaderLabels(["Part", "Stock"])
 for row in range(ROWS):
     for column, text in enumerate((f"part {row + 1}", str(row * 2 + 2))):
         parts.setItem(row, column, Qt.QTableWidgetItem(text))
+parts.horizontalHeader().sectionDoubleClicked.connect(parts.sortItems)
 far = Qt.QScrollArea()
 far.setWidget(box(Qt.QVBoxLayout(), *(button(f"far {it}", f"pressed {it}") for it in range(1, 31))))
 name = Qt.QLineEdit(objectName="name")

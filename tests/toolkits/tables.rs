@@ -24,3 +24,12 @@ fn only_the_rows_in_view_are_fetched_unless_more_are_needed() {
         assert!(output_of(&suite).contains("cell \"part 200\""));
     }
 }
+
+#[test]
+fn cells_follow_their_rows_when_qt_sorts_them() {
+    for toolkit in [Qt5, Qt6] {
+        let steps = "Expect parts.row:[2] label \"part 2\"\nDoubleClick header:\"Part\"\n\
+                     Expect parts.row:[2] label \"part 10\"";
+        toolkit.prints(steps, &[]);
+    }
+}

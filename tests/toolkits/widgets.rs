@@ -1,3 +1,4 @@
+use crate::support::Suite;
 use crate::*;
 
 #[test]
@@ -5,7 +6,7 @@ fn each_toolkit_tells_names_roles_and_states() {
     for toolkit in [Gtk3, Gtk4, Qt5, Qt6, Tk] {
         let (property, value) = match toolkit {
             Gtk3 | Gtk4 => ("visibility", "false"),
-            Qt5 | Qt6 => ("class", "QLineEdit"),
+            Qt5 | Qt6 => ("maxLength", "32767"),
             _ => ("show", "*"),
         };
         let steps = format!(
@@ -26,6 +27,28 @@ fn gtk_also_answers_over_at_spi() {
         let steps =
             format!("Env {switch}\nExpect button:\"Apply\" class \"\"\nClick button:\"Apply\"");
         toolkit.prints(&steps, &["applied"]);
+    }
+}
+
+#[test]
+fn qt_that_the_probe_cannot_enter_answers_over_at_spi() {
+    let program = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/form_qt.py");
+    let suite = Suite::with_script(&format!(
+        "Launch env -u LD_PRELOAD '{program}' 5\nExpect button:\"Apply\" class \"\"\n\
+         Expect table:.row:[150].cell:[2] text \"300\"\nMenu \"File\" \"Open\""
+    ));
+    suite.record();
+    assert_eq!(std::fs::read_to_string(suite.own("prt")).unwrap(), "picked Open\n");
+}
+
+#[test]
+fn qt_is_clicked_by_name_at_any_scale_and_with_no_bus() {
+    for (toolkit, scale, bus) in [(Qt5, "2", "off"), (Qt6, "1.25", "auto")] {
+        let steps = format!(
+            "Set screen 2000x1600x24\nSet bus {bus}\nEnv QT_SCALE_FACTOR={scale}\nClick \"Apply\"\n\
+             Click cell:\"part 3\"\nExpect parts value \"part 3\"\nMenu \"File\" \"Recent\" \"notes\""
+        );
+        toolkit.prints(&steps, &["applied", "picked notes"]);
     }
 }
 

@@ -7,7 +7,7 @@ mod peer;
 mod registry;
 
 pub use message::{Body, Message, Values};
-pub use peer::{Identity, Peer};
+pub use peer::Peer;
 pub use registry::ROOT;
 
 use super::{Desktop, Display, Folder, Owner, Start, Supervisor, Variables, executable};

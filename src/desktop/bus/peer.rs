@@ -18,20 +18,10 @@ enum Stage {
     Closed,
 }
 
-/// What does not change about an accessible object.
-#[derive(Clone, Default)]
-pub struct Identity {
-    pub role: i32,
-    pub name: String,
-    pub class: String,
-}
-
 pub struct Peer {
     pub pid: i32,
     /// The objects that it has reported as shown and not yet as hidden, oldest first.
     pub shown: Vec<String>,
-    /// By path, for each object that has been asked.
-    pub identities: HashMap<String, Identity>,
     pub(super) socket: UnixStream,
     pub(super) replies: HashMap<u32, Message>,
     pub(super) has_listed_listeners: bool,
@@ -47,7 +37,6 @@ impl Peer {
         Ok(Self {
             pid: rustix::net::sockopt::socket_peercred(&socket)?.pid.as_raw_pid(),
             shown: Vec::new(),
-            identities: HashMap::new(),
             socket,
             replies: HashMap::new(),
             has_listed_listeners: false,

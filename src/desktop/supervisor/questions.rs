@@ -1,21 +1,22 @@
-//! Puts questions to the probe in Xt programs.
+//! Puts questions to the probe in the programs whose toolkit it knows.
 
 use super::Supervisor;
 use super::page::wake;
 use crate::error::{Error, Result};
-use crate::probe::{MAILBOX_BYTES, Slot, kind, state};
+use crate::probe::{MAILBOX_BYTES, Slot, Toolkit, kind, state};
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 impl Supervisor {
-    /// The processes whose Xt thread is waiting and so can be asked, oldest first.
-    pub fn xt_processes(&self) -> Vec<i32> {
-        let slots = self.waiting().filter(|slot| slot.kind.load(SeqCst) == kind::XT_WAIT);
+    /// The processes whose thread of `toolkit` is waiting and so can be asked, oldest first.
+    pub fn askable(&self, toolkit: Toolkit) -> Vec<i32> {
+        let slots = self.waiting().filter(|slot| slot.kind.load(SeqCst) == kind::TOOLKIT_WAIT);
+        let slots = slots.filter(|slot| slot.timer.load(SeqCst) & toolkit as i64 != 0);
         let mut pids: Vec<_> = slots.map(|slot| slot.pid.load(SeqCst)).collect();
         pids.sort_by_key(|&pid| (pid as u32).wrapping_sub(std::process::id()));
         pids
     }
 
-    /// Puts a question to the probe in an Xt program. There is no answer while that is blocked in
+    /// Puts a question to the probe in such a process. There is no answer while that is blocked in
     /// anything but `poll`, `select` or a sleep.
     pub fn ask(&mut self, pid: i32, question: &[&str]) -> Result<Option<String>> {
         let question: Vec<u8> = question.iter().flat_map(|word| word.bytes().chain([0])).collect();
@@ -25,7 +26,7 @@ impl Supervisor {
             mailbox.length.store(question.len() as u32, SeqCst);
             mailbox.answered.store(0, SeqCst);
             let is_wanted = |slot: &&Slot| {
-                slot.kind.load(SeqCst) == kind::XT_WAIT && slot.pid.load(SeqCst) == pid
+                slot.kind.load(SeqCst) == kind::TOOLKIT_WAIT && slot.pid.load(SeqCst) == pid
             };
             let Some(slot) = self.waiting().find(is_wanted) else { return Ok(None) };
             let is_asked = wake(slot, state::ASKED, &self.threads);

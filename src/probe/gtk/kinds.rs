@@ -2,7 +2,7 @@
 
 use super::is_version_4;
 use super::objects::*;
-use super::record::{Record, Value, utf8};
+use crate::record::utf8;
 use crate::sys::*;
 
 const ROLES: [(&CStr, &str); 43] = [
@@ -88,15 +88,15 @@ unsafe fn style_name<'a>(widget: Object) -> Option<&'a str> {
 /// Fills in all but the place. `class` is the one that gave the role.
 pub unsafe fn describe(widget: Object, class: &[u8], record: &mut Record) -> Option<()> {
     let state = call!(gtk_widget_get_state_flags(widget => Object) -> c_uint);
-    record.address = widget;
+    record.handle = widget as usize;
     record.class = call!(g_type_name(type_of(widget) => Type) -> *const c_char);
-    record.name = name(widget, record.class)?;
+    record.name = Owned::copy(name(widget, record.class)?)?;
     record.enabled = state & INSENSITIVE == 0;
     record.focused = call!(gtk_widget_has_focus(widget => Object) -> c_int) != 0;
-    record.label = label(widget, class).unwrap_or(Owned::NONE);
+    record.label = label(widget, class).unwrap_or_default();
     record.value = value(widget, class).unwrap_or(Value::None);
     if !matches!(record.role, "panel" | "label" | "separator" | "scrollbar" | "scrollpane") {
-        record.hint = hint(widget, record.role).unwrap_or(Owned::NONE);
+        record.hint = hint(widget, record.role).unwrap_or_default();
     }
     if record.role == "checkbox" && is_version_4() {
         let mark = present(call!(gtk_widget_get_first_child(widget => Object) -> Object));

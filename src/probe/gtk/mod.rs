@@ -1,18 +1,13 @@
 //! Describes the widgets of GTK 3 and GTK 4, on the program's own thread while that waits. Over
 //! AT-SPI the same tree takes thousands of messages, and lacks the names that its author gave.
-//!
-//! `widgets/sources/records.rs` reads the answer.
 
 /// Calls a function of GTK or of a library below it, or gives up if there is none.
 macro_rules! call {
-    ($name:ident($($argument:expr => $kind:ty),*) $(-> $result:ty)?) => {
-        function!($crate::gtk::library(), $name($($kind),*) $(-> $result)?)?($($argument),*)
-    };
+    ($($call:tt)*) => { call_in!($crate::gtk::library(), $($call)*) };
 }
 
 mod kinds;
 mod objects;
-mod record;
 mod rows;
 mod tree;
 

@@ -5,13 +5,14 @@ use core::ptr::null_mut;
 
 pub type Object = *mut c_void;
 pub type Type = usize;
+pub type Record = crate::record::Record<Owned>;
+pub type Value = crate::record::Value<Owned>;
 
 /// A string of GLib's allocator, or null.
+#[derive(Default)]
 pub struct Owned(pub *mut c_char);
 
 impl Owned {
-    pub const NONE: Self = Self(null_mut());
-
     pub unsafe fn copy(text: *const c_char) -> Option<Self> {
         Some(Self(call!(g_strdup(text => *const c_char) -> *mut c_char)))
     }
@@ -22,6 +23,13 @@ impl Owned {
 
     pub unsafe fn unless_empty(self) -> Option<Self> {
         (!self.bytes().is_empty()).then_some(self)
+    }
+}
+
+impl core::fmt::Display for Owned {
+    fn fmt(&self, out: &mut core::fmt::Formatter) -> core::fmt::Result {
+        // SAFETY: the string is null or ends in a zero byte.
+        out.write_str(unsafe { crate::record::utf8(self.0) })
     }
 }
 
@@ -60,17 +68,17 @@ pub unsafe fn property(object: Object, name: &CStr) -> Option<Owned> {
         value_type: Type,
     }
     #[repr(C)]
-    struct Value(Type, [*mut c_char; 2]);
+    struct GValue(Type, [*mut c_char; 2]);
     const STRING: Type = 16 << 2;
     const READABLE: c_uint = 1;
     let (class, name) = (*object.cast::<Object>(), name.as_ptr());
     let found = call!(g_object_class_find_property(class => Object, name => *const c_char) -> *const Specification);
     let kind = found.as_ref().filter(|it| it.flags & READABLE != 0)?.value_type;
     (call!(g_value_type_transformable(kind => Type, STRING => Type) -> c_int) != 0).then_some(())?;
-    let mut value = Value(STRING, [null_mut(); 2]);
-    call!(g_object_get_property(object => Object, name => *const c_char, &mut value => *mut Value));
+    let mut value = GValue(STRING, [null_mut(); 2]);
+    call!(g_object_get_property(object => Object, name => *const c_char, &mut value => *mut GValue));
     let text = Owned::copy(value.1[0]);
-    call!(g_value_unset(&mut value => *mut Value));
+    call!(g_value_unset(&mut value => *mut GValue));
     text
 }
 

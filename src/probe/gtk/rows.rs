@@ -1,7 +1,6 @@
 //! The rows and cells of a GtkTreeView, which are drawn from a model and are no widgets.
 
 use super::objects::*;
-use super::record::Record;
 use crate::mailbox::Answer;
 use crate::sys::*;
 use core::ptr::null_mut;
@@ -24,7 +23,7 @@ unsafe fn contents(
             checked = checked.or_else(|| flag(renderer, c"active"));
         }
     });
-    Some((text.unwrap_or(Owned::NONE), checked))
+    Some((text.unwrap_or_default(), checked))
 }
 
 /// A combo box shows its choice, and each entry of its menu, in such a view.

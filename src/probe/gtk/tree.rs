@@ -2,7 +2,6 @@
 
 use super::kinds::{self, Kinds};
 use super::objects::*;
-use super::record::{Record, utf8};
 use super::{is_version_4, rows};
 use crate::mailbox::Answer;
 use crate::sys::*;
@@ -64,7 +63,7 @@ impl Walk<'_, '_> {
                 }
             }
             Wanted::Property { widget: wanted, name } if wanted == widget => {
-                self.answer.field(utf8(property(widget, name)?.0));
+                self.answer.field(property(widget, name)?);
             }
             Wanted::Property { .. } => {}
         }

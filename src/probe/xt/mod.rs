@@ -14,30 +14,15 @@ mod resources;
 mod tree;
 
 use crate::mailbox::{Answer, Question};
-use crate::sys::pthread_self;
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use records::Widget;
 
-/// A thread's handle, unlike its id, is the same after `fork`.
-static OWN_THREAD: AtomicUsize = AtomicUsize::new(0);
-
-/// Called as a thread connects to the X server. The first to do so is taken to be the toolkit's.
-pub unsafe fn adopt_thread() {
-    if toolkit!(XtHooksOfDisplay()).is_some() || crate::gtk::is_loaded() || crate::qt::is_loaded() {
-        _ = OWN_THREAD.compare_exchange(0, pthread_self(), Relaxed, Relaxed);
-    }
+pub unsafe fn is_loaded() -> bool {
+    toolkit!(XtHooksOfDisplay()).is_some()
 }
 
-pub unsafe fn is_own_thread() -> bool {
-    OWN_THREAD.load(Relaxed) == pthread_self()
-}
-
-/// An empty answer means that there is no such widget or resource.
 pub unsafe fn answer(mut question: Question, answer: &mut Answer) -> Option<()> {
     match question.word()?.to_bytes() {
         b"showing" => tree::describe_all(&question, false, answer),
-        b"gtk" => crate::gtk::answer(question, answer),
-        b"qt" => crate::qt::answer(question, answer),
         b"all" => tree::describe_all(&question, true, answer),
         b"resource" => resources::describe(living_widget(&mut question)?, question.word()?, answer),
         b"rows" => motif::describe_rows(living_widget(&mut question)?, answer),

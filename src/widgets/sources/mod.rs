@@ -1,8 +1,9 @@
 //! Builds the widget tree of a living desktop, from whatever each program's toolkit offers.
 
+mod accessible;
 mod atspi;
-mod gtk;
 mod modality;
+mod probed;
 mod records;
 mod shape;
 mod tk;
@@ -16,6 +17,7 @@ pub use modality::is_modal;
 use super::{Handle, Role, Widget};
 use crate::desktop::{Desktop, Owner};
 use crate::error::Result;
+use crate::probe::Toolkit;
 
 /// A window of a program, with the process that made it.
 type Found = (i32, Widget);
@@ -48,8 +50,9 @@ impl Reach {
 /// commands have opened come under one more program, without a name.
 pub fn snapshot(desktop: &mut Desktop, programs: &[String], reach: Reach) -> Result<Widget> {
     let mut found = xt_model::windows(desktop)?;
-    found.extend(atspi::windows(desktop, reach)?);
-    gtk::add_windows(desktop, reach, &mut found)?;
+    probed::add_windows(desktop, Toolkit::Qt, reach, &mut found)?;
+    found.extend(atspi::windows(desktop, reach, &found)?);
+    probed::add_windows(desktop, Toolkit::Gtk, reach, &mut found)?;
     found.extend(tk::windows(desktop, reach)?);
     found.extend(windows::others(desktop, &found)?);
     let app = |name: &String| Widget { role: Role::App, name: name.clone(), ..Widget::default() };
@@ -98,7 +101,12 @@ pub fn toolkit_property(
 ) -> Result<Option<Value>> {
     match &widget.handle {
         Handle::Xt { pid, address } => xt_resources::read(desktop, *pid, *address, name),
-        Handle::Gtk { pid, address } => gtk::property(desktop, *pid, *address, name),
+        Handle::Gtk { pid, address } => {
+            probed::property(desktop, Toolkit::Gtk, *pid, *address, name)
+        }
+        // Qt's own sizes are not in pixels, and not always those of what takes a click.
+        Handle::Qt { .. } if matches!(name, "width" | "height") => Ok(None),
+        Handle::Qt { pid, id } => probed::property(desktop, Toolkit::Qt, *pid, *id, name),
         Handle::Tk { app, path } => tk::option(desktop, app, path, name),
         _ => Ok(None),
     }

@@ -1,4 +1,4 @@
-//! Reads the list of widgets that the probe writes for GTK and that `tk.tcl` writes for Tk.
+//! Reads the list of widgets that the probe writes for GTK and Qt, and that `tk.tcl` writes for Tk.
 //!
 //! Each parent comes before its children. A widget is eight fields: its numbers (depth, x, y, width,
 //! height, checked or -1, enabled, focused, X window or 0, row number or 0), handle, role, class,
@@ -67,13 +67,13 @@ fn build(
     None
 }
 
-/// The windows that are on the screen, oldest first. In the list, rectangles are counted from the
-/// corner of the X window.
+/// The windows that are on the screen, oldest first, each with whether it is a pop-up that the
+/// window manager leaves alone. In the list, rectangles are counted from the corner of the X window.
 pub fn windows<'a>(
     display: &Display,
     mut fields: impl Iterator<Item = &'a str>,
     handle: impl Fn(&str) -> Handle,
-) -> Result<Vec<Widget>> {
+) -> Result<Vec<(Widget, bool)>> {
     let (mut records, mut tops) =
         (std::iter::from_fn(|| read(&mut fields, &handle)).peekable(), Vec::new());
     while let Some(record) = records.next() {
@@ -89,7 +89,7 @@ pub fn windows<'a>(
         if attributes.override_redirect && top.role == Role::Window {
             top.role = Role::Panel;
         }
-        Some(Widget { rect, ..top })
+        Some((Widget { rect, ..top }, attributes.override_redirect))
     });
     Ok(showing.collect())
 }

@@ -96,6 +96,9 @@ pub fn tidy(widget: &mut Widget, hint: String) {
         }
         _ => {}
     }
+    if widget.role == Row && widget.checked.is_none() {
+        widget.checked = Some(widget.children.iter().any(|cell| cell.checked == Some(true)));
+    }
     if widget.role == Item && widget.children.iter().any(|child| child.role == Cell) {
         widget.role = Row;
         widget.label = first_label(widget, &[Cell]).unwrap_or_default();

@@ -59,7 +59,8 @@ pub fn windows(desktop: &mut Desktop, reach: Reach) -> Result<Vec<Found>> {
         );
         let answer = send(desktop, window, &name, &script)?.unwrap_or_default();
         let handle = |path: &str| Handle::Tk { app: name.clone(), path: path.into() };
-        let mut tops = records::windows(&desktop.display, answer.split(FIELD_END), handle)?;
+        let tops = records::windows(&desktop.display, answer.split(FIELD_END), handle)?;
+        let mut tops = Vec::from_iter(tops.into_iter().map(|(top, _)| top));
         // Tk tells of a window inside the one that it gives to the window manager.
         let ids = tops.iter().map(|top| top.window);
         let families = desktop.display.ask_each(ids, |x, window| x.query_tree(window))?;

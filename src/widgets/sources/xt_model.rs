@@ -5,6 +5,7 @@ use super::xt::{self, Node, Wanted};
 use crate::desktop::Desktop;
 use crate::error::Result;
 use crate::geometry::Rect;
+use crate::probe::Toolkit;
 use crate::widgets::{Handle, Role, Widget};
 use x11rb::protocol::xproto::{ConnectionExt, InputFocus};
 
@@ -34,7 +35,7 @@ const WANTED: &[Wanted] = &[
 /// The showing shells of the test's Xt programs.
 pub fn windows(desktop: &mut Desktop) -> Result<Vec<Found>> {
     let mut found: Vec<Found> = Vec::new();
-    for pid in desktop.supervisor.xt_processes() {
+    for pid in desktop.supervisor.askable(Toolkit::Xt) {
         if !desktop.supervisor.process(pid).is_some_and(|process| process.owner.is_tested()) {
             continue;
         }

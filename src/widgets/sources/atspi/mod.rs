@@ -1,19 +1,20 @@
-//! Qt, and whatever else is on the accessibility bus. A level of the tree is fetched at a time,
-//! since each batch of calls costs a round trip.
+//! Programs on the accessibility bus that the probe cannot read, such as those with Qt linked in. A
+//! level of the tree is fetched at a time, since each batch of calls costs a round trip.
 
 mod calls;
 mod table;
 mod walk;
 
-use super::{Found, Reach, shape};
+use super::{Found, Reach, accessible, shape};
 use crate::desktop::bus::ROOT;
 use crate::desktop::{Desktop, TopLevel};
 use crate::error::Result;
 use crate::widgets::{Role, Widget};
 use walk::Walk;
 
-pub fn windows(desktop: &mut Desktop, reach: Reach) -> Result<Vec<Found>> {
+pub fn windows(desktop: &mut Desktop, reach: Reach, known: &[Found]) -> Result<Vec<Found>> {
     let mut pids = desktop.accessible_pids();
+    pids.retain(|pid| known.iter().all(|(owner, _)| owner != pid));
     pids.retain(|&pid| desktop.supervisor.process(pid).is_some_and(|it| it.owner.is_tested()));
     if pids.is_empty() {
         return Ok(Vec::new());
@@ -73,11 +74,7 @@ impl Walk<'_> {
                 shape::shift(widget, rect.origin());
             }
             widget.rect = rect;
-            widget.role = match (top.is_override_redirect, widget.role) {
-                (false, _) => Role::Window,
-                (true, Role::Window) => Role::Panel,
-                (true, role) => role,
-            };
+            widget.role = accessible::top_role(widget.role, top.is_override_redirect);
         }
         Ok(widgets)
     }

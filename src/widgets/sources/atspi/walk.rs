@@ -2,9 +2,9 @@
 
 use super::calls::{self, Reply, State};
 use crate::desktop::Desktop;
-use crate::desktop::bus::{Call, Identity};
+use crate::desktop::bus::Call;
 use crate::error::Result;
-use crate::widgets::sources::{Reach, shape};
+use crate::widgets::sources::{Reach, accessible, shape};
 use crate::widgets::{Handle, Role, Widget};
 
 pub struct Walk<'a> {
@@ -36,8 +36,7 @@ fn value_call(widget: &Widget) -> Option<Call<'_>> {
     }
 }
 
-fn widget(pid: i32, path: &str, identity: Identity, state: State) -> Widget {
-    let (role, Identity { name, class, .. }) = (calls::role_of(identity.role, state), identity);
+fn widget(pid: i32, path: &str, role: Role, state: State) -> Widget {
     let checked = match role {
         Role::CheckBox | Role::Radio => Some(state.has(State::CHECKED)),
         // Qt marks the current tab as focused, and only later versions as selected.
@@ -46,9 +45,7 @@ fn widget(pid: i32, path: &str, identity: Identity, state: State) -> Widget {
         _ => state.has(State::CHECKABLE | State::CHECKED).then_some(state.has(State::CHECKED)),
     };
     Widget {
-        name,
         role,
-        class,
         checked,
         enabled: state.has(State::SENSITIVE),
         focused: state.has(State::FOCUSED) && role != Role::Tab,
@@ -60,32 +57,6 @@ fn widget(pid: i32, path: &str, identity: Identity, state: State) -> Widget {
 impl Walk<'_> {
     pub fn ask<'c>(&mut self, calls: impl IntoIterator<Item = Call<'c>>) -> Result<Vec<Reply>> {
         Ok(self.desktop.call_each(self.pid, calls)?.into_iter().map(Reply).collect())
-    }
-
-    /// Only those of new objects are fetched.
-    fn identify(&mut self, paths: &[&String]) -> Result<Vec<Identity>> {
-        /// As many ids as fit into a question.
-        const BATCH: usize = 500;
-        let Some(peer) = self.desktop.accessible(self.pid) else { return Ok(Vec::new()) };
-        let new: Vec<_> =
-            paths.iter().filter(|path| !peer.identities.contains_key(**path)).collect();
-        for batch in new.chunks(BATCH) {
-            let roles = self.ask(batch.iter().map(|path| calls::role(path)))?;
-            let ids = batch.iter().filter_map(|path| path.rsplit('/').next());
-            let question: Vec<_> = ["qt"].into_iter().chain(ids).collect();
-            self.desktop.settle()?;
-            let answer = self.desktop.supervisor.ask(self.pid, &question)?.unwrap_or_default();
-            let mut fields = answer.split('\0').map(String::from);
-            let Some(peer) = self.desktop.accessible(self.pid) else { break };
-            for (path, role) in batch.iter().zip(roles) {
-                let [name, class] = [(); 2].map(|()| fields.next().unwrap_or_default());
-                let identity = role.number().map(|role| Identity { role, name, class });
-                peer.identities.extend(identity.map(|it| (path.to_string(), it)));
-            }
-        }
-        let known = self.desktop.accessible(self.pid).map(|peer| &peer.identities);
-        let identity = |path: &&String| known.as_ref().and_then(|all| all.get(*path)).cloned();
-        Ok(paths.iter().map(|path| identity(path).unwrap_or_default()).collect())
     }
 
     /// Each object, without its children; none for one that is not showing.
@@ -101,13 +72,12 @@ impl Walk<'_> {
         let states = self.ask(paths.iter().map(|path| calls::state(path)))?;
         let states: Vec<_> =
             states.iter().map(|it| it.state().filter(|&it| is_wanted(it))).collect();
-        let wanted: Vec<_> =
-            paths.iter().zip(&states).filter_map(|(path, it)| it.map(|_| path)).collect();
-        let mut identities = self.identify(&wanted)?.into_iter();
+        let wanted = paths.iter().zip(&states).filter_map(|(path, it)| it.map(|_| path));
+        let mut roles = self.ask(wanted.map(|path| calls::role(path)))?.into_iter();
         let mut widgets: Vec<_> = (paths.iter().zip(states))
             .map(|(path, state)| {
-                let (state, identity) = (state?, identities.next()?);
-                Some(widget(self.pid, path, identity, state))
+                let (state, role) = (state?, roles.next()?.number()?);
+                Some(widget(self.pid, path, calls::role_of(role, state), state))
             })
             .collect();
         let details = widgets.iter().flatten().flat_map(|it| {
@@ -152,38 +122,17 @@ impl Walk<'_> {
             for (parent, family) in open.iter().zip(&families) {
                 let start = level.len();
                 let children = described.by_ref().take(family.len()).flatten();
-                level.extend(children.filter_map(|child| adopted(parent, child)));
+                level.extend(children.filter_map(|child| accessible::adopted(parent, child)));
                 sizes.push(level.len() - start);
             }
             self.fill_level(&mut level, depth + 1)?;
             let mut level = level.into_iter();
             for (parent, size) in open.into_iter().zip(sizes) {
                 parent.children.extend(level.by_ref().take(size));
-                mark_scroll_pane(parent);
+                accessible::mark_scroll_pane(parent);
             }
         }
         parents.iter_mut().for_each(|parent| shape::tidy(parent, String::new()));
         Ok(())
-    }
-}
-
-/// None for a menu, which is listed on its own.
-fn adopted(parent: &Widget, child: Widget) -> Option<Widget> {
-    match (parent.role, child.role) {
-        // A dock behind a tab is moved out of the window.
-        (_, Role::Window) if child.rect.intersection(parent.rect).is_none() => None,
-        (Role::MenuBar | Role::Menu, Role::Menu) => Some(Widget { role: Role::MenuItem, ..child }),
-        (_, Role::Menu) => None,
-        // A dock, or a window inside another.
-        (_, Role::Window) => Some(Widget { role: Role::Panel, ..child }),
-        _ => Some(child),
-    }
-}
-
-/// Qt gives a scroll area no role, and wraps each of its bars in a panel.
-fn mark_scroll_pane(widget: &mut Widget) {
-    let is_bar = |it: &Widget| matches!(&it.children[..], [only] if only.role == Role::ScrollBar);
-    if widget.role == Role::Panel && widget.children.iter().any(is_bar) {
-        widget.role = Role::ScrollPane;
     }
 }

@@ -1,28 +1,30 @@
-//! What is told of one widget.
+//! What is told of one widget of GTK or Qt. `widgets/sources/records.rs` reads it.
 
-use super::objects::{Object, Owned};
 use crate::mailbox::Answer;
 use crate::sys::*;
-use core::ptr::{null, null_mut};
+use core::fmt::Display;
+use core::ptr::null;
 
-pub enum Value {
+pub enum Value<T> {
     None,
-    Text(Owned),
+    Text(T),
     /// What a password field holds stays in the program.
     Hidden(usize),
     Number(f64),
 }
 
-pub struct Record {
+/// `T` is the toolkit's string.
+pub struct Record<T> {
     pub depth: usize,
-    pub address: Object,
+    /// What the toolkit knows it by, or else 0.
+    pub handle: usize,
     pub role: &'static str,
     pub class: *const c_char,
-    pub name: *const c_char,
-    pub label: Owned,
+    pub name: T,
+    pub label: T,
     /// Stands in for a label where nothing inside has one.
-    pub hint: Owned,
-    pub value: Value,
+    pub hint: T,
+    pub value: Value<T>,
     pub checked: Option<bool>,
     pub enabled: bool,
     pub focused: bool,
@@ -34,16 +36,16 @@ pub struct Record {
     pub position: isize,
 }
 
-impl Record {
+impl<T: Default + Display> Record<T> {
     pub fn new(depth: usize, role: &'static str, rect: [c_int; 4]) -> Self {
         Self {
             depth,
-            address: null_mut(),
+            handle: 0,
             role,
             class: null(),
-            name: null(),
-            label: Owned::NONE,
-            hint: Owned::NONE,
+            name: T::default(),
+            label: T::default(),
+            hint: T::default(),
             value: Value::None,
             checked: None,
             enabled: true,
@@ -65,21 +67,22 @@ impl Record {
             self.window,
             self.position
         ));
-        answer.field(self.address as usize);
+        answer.field(self.handle);
         answer.field(self.role);
-        for text in [self.class, self.name, self.label.0, self.hint.0] {
-            answer.field(utf8(text));
+        answer.field(utf8(self.class));
+        for text in [&self.name, &self.label, &self.hint] {
+            answer.field(text);
         }
         match &self.value {
             Value::None => answer.field(""),
-            Value::Text(text) => answer.field(format_args!("={}", utf8(text.0))),
+            Value::Text(text) => answer.field(format_args!("={text}")),
             Value::Hidden(length) => answer.field(format_args!("={:*<length$}", "")),
             Value::Number(number) => answer.field(format_args!("={number}")),
         }
     }
 }
 
-/// GTK's text is UTF-8 in every locale.
+/// For text that is UTF-8 in every locale, or null.
 pub unsafe fn utf8<'a>(text: *const c_char) -> &'a str {
     if text.is_null() { "" } else { CStr::from_ptr(text).to_str().unwrap_or_default() }
 }

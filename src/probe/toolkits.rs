@@ -1,0 +1,39 @@
+//! Knows which toolkits the program uses and on which thread, and passes questions on to them.
+
+use crate::mailbox::{Answer, Question};
+use crate::shared::Toolkit;
+use crate::sys::pthread_self;
+use crate::{gtk, qt, xt};
+use core::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
+
+/// A thread's handle, unlike its id, is the same after `fork`.
+static OWN_THREAD: AtomicUsize = AtomicUsize::new(0);
+static IN_USE: AtomicI64 = AtomicI64::new(0);
+
+/// Called as a thread connects to the X server. The first to do so is taken to be the toolkit's.
+pub unsafe fn adopt_thread() {
+    let known = [
+        (Toolkit::Xt, xt::is_loaded()),
+        (Toolkit::Gtk, gtk::is_loaded()),
+        (Toolkit::Qt, qt::is_loaded()),
+    ];
+    for (toolkit, _) in known.into_iter().filter(|(_, is_loaded)| *is_loaded) {
+        IN_USE.fetch_or(toolkit as i64, Relaxed);
+        _ = OWN_THREAD.compare_exchange(0, pthread_self(), Relaxed, Relaxed);
+    }
+}
+
+/// A bit for each toolkit that this thread can answer for.
+pub unsafe fn of_this_thread() -> i64 {
+    if OWN_THREAD.load(Relaxed) == pthread_self() { IN_USE.load(Relaxed) } else { 0 }
+}
+
+/// An empty answer means that there is no such widget or property.
+pub unsafe fn answer(question: Question, answer: &mut Answer) -> Option<()> {
+    let mut rest = question.rest();
+    match rest.word()?.to_bytes() {
+        b"gtk" => gtk::answer(rest, answer),
+        b"qt" => qt::answer(rest, answer),
+        _ => xt::answer(question, answer),
+    }
+}
