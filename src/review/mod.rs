@@ -3,6 +3,7 @@
 mod dialog;
 mod groups;
 mod last_run;
+mod platforms;
 mod prune;
 
 pub use dialog::canvas::{Canvas, Fallible};

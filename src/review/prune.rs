@@ -1,8 +1,10 @@
 //! Finds the baselines that no test uses.
 //!
 //! A baseline does not say whose it is. So only a folder that this suite and platform would
-//! record into, and that lies inside the suite, is taken to be theirs. Any other needs a claim.
+//! record into, and that lies inside the suite, is taken to be theirs, and only while nothing
+//! in it could be another platform's. Any other needs a claim.
 
+use super::platforms::Platforms;
 use crate::error::{Blame, Error, Result};
 use crate::suite::{Options, Root, Suite};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -21,7 +23,7 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 /// With links and `..` resolved as far as the path exists, so that one file has one name.
-fn real(path: &Path) -> PathBuf {
+pub(super) fn real(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.into())
 }
 
@@ -72,26 +74,31 @@ fn mentions(folder: &Path) -> Result<HashSet<String>> {
     Ok(words)
 }
 
+/// The whole suite at `top`, and the other lists of tests whose baselines may lie in it.
+fn read_suites(top: &Path, options: &Options) -> Result<(Suite, Vec<Suite>)> {
+    let whole = Options { run_custom: None, ..options.clone() };
+    let suite = Suite::find(&[top.into()], &whole)?;
+    suite
+        .require_sound()
+        .blame(Error::Input, "nothing is pruned until the whole suite can be read")?;
+    let (mut others, mut nested) = (Vec::new(), folders(top)?.1);
+    others.extend(options.run_custom.is_some().then(|| Suite::find(&[], options)).transpose()?);
+    while let Some(inner) = nested.pop() {
+        nested.extend(folders(&inner)?.1);
+        others.push(Suite::find(&[inner], &whole)?);
+    }
+    match others.iter().find_map(|other| other.problems.first()) {
+        Some(problem) => Err(problem.clone()),
+        None => Ok((suite, others)),
+    }
+}
+
 impl Survey {
     /// Reads the whole suite that holds the current folder. All below `claimed` is its own.
     pub fn take(options: &Options, claimed: &[PathBuf]) -> Result<Self> {
         let top = Root::of(&fs_err::canonicalize(".")?, options)?.folder;
-        let whole = Options { run_custom: None, ..options.clone() };
-        let suite = Suite::find(std::slice::from_ref(&top), &whole)?;
-        suite
-            .require_sound()
-            .blame(Error::Input, "nothing is pruned until the whole suite can be read")?;
-        let (sources, mut nested) = folders(&top)?;
-
-        let mut others = Vec::new();
-        others.extend(options.run_custom.is_some().then(|| Suite::find(&[], options)).transpose()?);
-        while let Some(inner) = nested.pop() {
-            nested.extend(folders(&inner)?.1);
-            others.push(Suite::find(&[inner], &whole)?);
-        }
-        if let Some(problem) = others.iter().find_map(|other| other.problems.first()) {
-            return Err(problem.clone());
-        }
+        let (suite, others) = read_suites(&top, options)?;
+        let (sources, platform) = (folders(&top)?.0, suite.root.settings.platform.as_deref());
         let tests = || [&suite].into_iter().chain(&others).flat_map(|suite| &suite.tests);
         let paths = || tests().flat_map(|test| [(test, &test.vis), (test, &test.prt)]);
         let mut used: HashSet<_> = paths().map(|(_, path)| real(path)).collect();
@@ -114,7 +121,9 @@ impl Survey {
         let mut owned = BTreeMap::new();
         for source in &sources {
             let folder = real(&suite.root.baselines_of(source));
-            if folder != *source || with_tests.contains(source.as_path()) {
+            // The mirror of a folder with no tests may be a platform of the same name.
+            let is_unmistakable = folder != *source && (*source == top || platform.is_some());
+            if is_unmistakable || with_tests.contains(source.as_path()) {
                 owned.insert(folder, source.as_path());
             }
         }
@@ -131,7 +140,7 @@ impl Survey {
         for folder in &claimed {
             searched.extend(folders(folder)?.0);
         }
-        let mut survey = Self::default();
+        let mut found = Vec::new();
         for folder in searched.iter().filter(|folder| folder.is_dir()) {
             let source = owned.get(folder).copied();
             let mut unused = files(folder)?;
@@ -151,7 +160,15 @@ impl Survey {
                     !["vis", "prt"].iter().any(|it| is_named(file.with_extension(it)))
                 });
             }
-            if source.is_some() && folder.starts_with(&top)
+            found.push((folder, unused));
+        }
+
+        let (anywhere, nested) = read_suites(&top, &Platforms::on_any(options))?;
+        let platforms = Platforms::new([&anywhere].into_iter().chain(&nested));
+        let foreign = platforms.others(platform, found.iter().flat_map(|(_, unused)| unused));
+        let mut survey = Self::default();
+        for (folder, unused) in found {
+            if owned.contains_key(folder) && folder.starts_with(&top) && !foreign.holds(folder)
                 || claimed.iter().any(|it| folder.starts_with(it))
             {
                 survey.unused.extend(unused);

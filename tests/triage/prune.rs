@@ -69,3 +69,34 @@ fn it_refuses_while_any_script_has_an_error() {
     assert_has(&stage.xqa(&["prune", "--remove"], 2), "broken.scr");
     assert_eq!(stage.files("visuals").len(), 4);
 }
+
+#[test]
+fn a_platform_with_the_name_of_a_folder_keeps_its_baselines() {
+    let theirs = ["rhel9/a", "rhel9/gone", "rhel9/sub/b", "rhel9/sub/gone"];
+    for own_file in ["rhel9/Dockerfile", "rhel9/c.scr", "rhel9/sub/c.scr"] {
+        let baselines = theirs.map(|it| format!("visuals/{it}"));
+        let stage = stage_with(&["a", "sub/b"], &baselines.each_ref().map(String::as_str));
+        stage.write(own_file, "Launch xcalc\n");
+        stage.write("visuals/old.vis", "");
+        assert_eq!(removed(&stage, "", &["prune", "--remove"]), ["visuals/old"], "{own_file}");
+        assert_has(&stage.xqa(&["prune"], 0), "(see --claim): visuals/rhel9");
+    }
+    let beside = stage_with(&["a", "rhel9/c"], &["rhel9/a", "rhel9/c"]);
+    beside.write("xqa.toml", "");
+    assert!(removed(&beside, "", &["prune", "--remove"]).is_empty());
+}
+
+#[test]
+fn a_folder_with_the_name_of_the_platform_keeps_its_baselines() {
+    let stage = stage_with(&["rhel9/c"], &["visuals/rhel9/c", "visuals/rhel9/rhel9/old"]);
+    let gone = removed(&stage, "", &["prune", "--remove", "--set", "platform=rhel9"]);
+    assert_eq!(gone, ["visuals/rhel9/rhel9/old"]);
+}
+
+#[test]
+fn another_platform_may_have_other_rows_of_a_matrix() {
+    let stage = stage_with(&["bsd/c"], &["visuals/m@A=9", "visuals/bsd/m@A=9"]);
+    stage.write("m.pict", "A: 1, 2\n");
+    stage.write("m.scr", "Matrix m.pict /o:1\nLaunch xcalc\n");
+    assert_eq!(removed(&stage, "", &["prune", "--remove"]), ["visuals/m@A=9"]);
+}
