@@ -33,6 +33,8 @@ struct Press {
     modifiers: u16,
     is_quick: bool,
     is_written: bool,
+    /// Whether the script keeps the button down too.
+    is_written_down: bool,
     held: Held,
 }
 
@@ -121,7 +123,7 @@ impl Session<'_, '_> {
             if let Some(entry) =
                 spot.menu_entry.filter(|(window, _)| menus > usize::from(is_menu(&tree, *window)))
             {
-                self.write_press();
+                self.write_press(spot.needs_button_down);
                 self.transcript.pick(entry, true);
             }
         }
@@ -131,15 +133,13 @@ impl Session<'_, '_> {
         Ok(())
     }
 
-    fn write_press(&mut self) {
-        if let Some(press) = self.press.as_mut().filter(|press| !press.is_written) {
-            press.is_written = true;
-            self.transcript.click(
-                press.spot.clone(),
-                press.modifiers,
-                press.button,
-                press.is_quick,
-            );
+    fn write_press(&mut self, stays_down: bool) {
+        let Some(press) = self.press.as_mut().filter(|press| !press.is_written) else { return };
+        (press.is_written, press.is_written_down) = (true, stays_down);
+        let Press { modifiers, button, is_quick, .. } = *press;
+        match stays_down {
+            true => self.transcript.hold(&press.spot, modifiers, button),
+            false => self.transcript.click(press.spot.clone(), modifiers, button, is_quick),
         }
     }
 
@@ -184,7 +184,15 @@ impl Session<'_, '_> {
                 .wait((self.last_input + REPLAY_PAUSE).saturating_sub(desktop.supervisor.now()))?;
         }
         let held = self.player.desktop.press_button(button, Modifiers(modifiers))?;
-        self.press = Some(Press { spot, button, modifiers, is_quick, is_written, held });
+        self.press = Some(Press {
+            spot,
+            button,
+            modifiers,
+            is_quick,
+            is_written,
+            is_written_down: false,
+            held,
+        });
         Ok(())
     }
 
@@ -192,11 +200,12 @@ impl Session<'_, '_> {
         let has_moved = self.press.as_ref().is_some_and(|press| !press.spot.is_near(self.pointer));
         let end = has_moved.then(|| self.look()).transpose()?.map(|(spot, _)| spot);
         if end.as_ref().is_none_or(|end| end.menu_entry.is_some()) {
-            self.write_press();
+            self.write_press(end.as_ref().is_some_and(|end| end.needs_button_down));
         }
         let Some(press) = self.press.take() else { return Ok(()) };
         match end {
             Some(Spot { menu_entry: Some(entry), .. }) => self.transcript.pick(entry, true),
+            Some(_) if press.is_written_down => {}
             Some(_) if press.is_written => self.transcript.key(Keysym::Escape.raw(), 0),
             Some(end) => self.transcript.drag(&press.spot, &end, press.modifiers, press.button),
             None => {}

@@ -1,8 +1,8 @@
 //! Names the place under the pointer as a script would.
 
 use crate::desktop::TopLevel;
-use crate::geometry::Point;
-use crate::widgets::{Role, Widget, shortest_selector};
+use crate::geometry::{Point, Rect};
+use crate::widgets::{Handle, Role, Widget, shortest_selector};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Spot {
@@ -14,6 +14,8 @@ pub struct Spot {
     pub offset: Option<Point>,
     /// For an entry of a menu: the window that shows it, and its label.
     pub menu_entry: Option<(u32, String)>,
+    /// Whether it is in a menu that lasts only while a button is down, as Athena's do.
+    pub needs_button_down: bool,
 }
 
 fn is_whole(widget: &Widget) -> bool {
@@ -22,10 +24,18 @@ fn is_whole(widget: &Widget) -> bool {
         || (widget.role == ComboBox && widget.walk().all(|inner| inner.role != Role::Entry))
 }
 
-/// The smallest widget at the point, but not the label or picture inside a button.
+fn is_hidden(parent: &Widget, child: &Widget, point: Point) -> bool {
+    // Each of Tk's widgets is an X window, so none lets a click through.
+    let is_opaque = |it: &Widget| matches!(it.handle, Handle::Tk { .. }) && !it.class.is_empty();
+    parent.cover_of(child, Rect::new(point.x, point.y, 1, 1)).is_some()
+        || parent.over(child).any(|it| is_opaque(it) && it.rect.contains(point))
+}
+
+/// The smallest widget that shows at the point, but not the label or picture inside a button.
 fn innermost(widget: &Widget, point: Point) -> &Widget {
-    let inside =
-        widget.children.iter().filter(|child| !is_whole(widget) && child.rect.contains(point));
+    let inside = widget.children.iter().filter(|child| {
+        !is_whole(widget) && child.rect.contains(point) && !is_hidden(widget, child, point)
+    });
     let found = inside.map(|child| innermost(child, point));
     found.min_by_key(|it| i64::from(it.rect.width) * i64::from(it.rect.height)).unwrap_or(widget)
 }
@@ -36,10 +46,8 @@ impl Spot {
         let mut windows = tree.children.iter().flat_map(|app| &app.children);
         let window = windows
             .find(|it| top.is_some_and(|top| top.client == it.window) && it.rect.contains(point));
-        let Some((window, widget)) = window.map(|window| (window.window, innermost(window, point)))
-        else {
-            return Self { point, ..Self::default() };
-        };
+        let Some(window) = window else { return Self { point, ..Self::default() } };
+        let widget = innermost(window, point);
         let is_empty_field =
             matches!(widget.role, Role::Entry | Role::Text) && widget.value.as_deref() == Some("");
         let needs_offset = !is_whole(widget) && widget.role != Role::Label && !is_empty_field;
@@ -51,7 +59,9 @@ impl Spot {
                 .map(|it| it.to_string())
                 .unwrap_or_default(),
             offset: needs_offset.then(|| point.moved(-widget.rect.x, -widget.rect.y)),
-            menu_entry: is_entry.then(|| (window, widget.label.clone())),
+            menu_entry: is_entry.then(|| (window.window, widget.label.clone())),
+            needs_button_down: window.role == Role::Menu
+                && matches!(window.handle, Handle::Xt { .. }),
         }
     }
 

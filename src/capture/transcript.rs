@@ -111,6 +111,15 @@ impl Transcript {
         }
     }
 
+    /// A press whose button the `Menu` that follows will release.
+    pub fn hold(&mut self, at: &Spot, modifiers: u16, button: u8) {
+        let hover = match at.selector.is_empty() {
+            true => format!("LocatePointerXYAbs {} {}", at.point.x, at.point.y),
+            false => format!("Hover {}", at.target()),
+        };
+        self.add(format!("{hover}\nPressMB {}Btn{button}", with_button(modifiers)));
+    }
+
     /// A pick from a menu that is already on the way replaces the earlier one, and what it opened.
     pub fn pick(&mut self, entry: (u32, String), is_menu_open: bool) {
         match self.lines.last_mut() {

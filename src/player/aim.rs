@@ -6,7 +6,7 @@ use crate::desktop::TopLevel;
 use crate::error::{Error, Result};
 use crate::geometry::{Point, Rect};
 use crate::script::{Place, Target};
-use crate::widgets::{Handle, Role, Widget};
+use crate::widgets::{Role, Widget};
 use std::fmt::Display;
 use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt, StackMode, Window};
 
@@ -29,10 +29,6 @@ pub fn candidates(area: Rect) -> Vec<Point> {
     std::iter::once(area.centre()).chain(grid).collect()
 }
 
-fn acts_on_click(widget: &Widget) -> bool {
-    matches!(widget.role, Role::Button | Role::CheckBox | Role::Radio | Role::MenuItem | Role::Tab)
-}
-
 /// Where other widgets of the same window might take the click: those beside the path that overlap
 /// its end, and buttons or check marks inside a target that is no button itself.
 fn rivals(path: &[&Widget], area: Rect) -> Vec<Rect> {
@@ -43,29 +39,12 @@ fn rivals(path: &[&Widget], area: Rect) -> Vec<Rect> {
         .filter(|pair| pair[0].children.iter().any(|it| std::ptr::eq(it, pair[1])))
         .flat_map(|pair| pair[0].children.iter().filter(|it| !std::ptr::eq(*it, pair[1])));
     let target =
-        path.last().filter(|target| !acts_on_click(target) && target.role != Role::ComboBox);
+        path.last().filter(|target| !target.acts_on_click() && target.role != Role::ComboBox);
     let is_mark =
         |it: &Widget| it.role == Role::Cell && it.checked.is_some() && it.label.is_empty();
     let inside = target.into_iter().flat_map(|target| target.walk());
-    let inside = inside.filter(|widget| acts_on_click(widget) || is_mark(widget));
+    let inside = inside.filter(|widget| widget.acts_on_click() || is_mark(widget));
     siblings.chain(inside).filter_map(|rival| rival.rect.intersection(area)).collect()
-}
-
-/// A widget of the same window that is certain to take every click in `area`. Later siblings lie on
-/// top, except in Xt; a panel, label or image may let clicks through.
-fn cover<'a>(path: &[&'a Widget], area: Rect) -> Option<&'a Widget> {
-    let covers = |it: &Widget| it.rect.intersection(area) == Some(area);
-    let on_top = path.windows(2).skip(2).flat_map(|pair| {
-        let is_xt = matches!(pair[1].handle, Handle::Xt { .. });
-        let later = pair[0].children.iter().rev().take_while(|it| !std::ptr::eq(*it, pair[1]));
-        let earlier = pair[0].children.iter().take_while(|it| !std::ptr::eq(*it, pair[1]));
-        later
-            .filter(move |_| !is_xt)
-            .chain(earlier.filter(move |it| is_xt || it.role == Role::Menu))
-    });
-    let is_solid =
-        |it: &Widget| acts_on_click(it) || matches!(it.role, Role::Menu | Role::Entry | Role::Text);
-    on_top.filter(|it| covers(it)).flat_map(Widget::walk).find(|it| is_solid(it) && covers(it))
 }
 
 fn top_level_at(top_levels: &[TopLevel], point: Point) -> Option<&TopLevel> {
@@ -131,7 +110,7 @@ impl Player<'_> {
         let Some(window) = path.get(2).map(|top| top.window).filter(|&window| window != 0) else {
             return Ok(area.centre());
         };
-        if let Some(cover) = cover(path, area) {
+        if let Some(cover) = path.windows(2).skip(2).find_map(|it| it[0].cover_of(it[1], area)) {
             return Err(Error::Failed(format!("`{name}` is covered by a {}", cover.summary())));
         }
         let rivals = rivals(path, area);

@@ -5,6 +5,7 @@ mod selector;
 mod selector_search;
 mod selector_shortest;
 pub mod sources;
+mod stacking;
 
 pub use model::{Handle, Role, Widget};
 pub use selector::Selector;

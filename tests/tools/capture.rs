@@ -10,17 +10,105 @@ fn outer(arguments: &str) -> String {
     )
 }
 
-/// The centre of a widget of the inner program, which is also its place in the outer window.
-fn centre(suite: &Suite, steps: &str, label: &str) -> String {
-    suite
-        .write("probe/notes.txt", "one two\n")
-        .write("probe/look.scr", format!("Fixture notes.txt\nLaunch nedit notes.txt\n{steps}"));
+/// The centre of the last widget with this label or name after `script`, which is also its place in
+/// the outer window.
+fn centre_after(suite: &Suite, script: &str, label: &str) -> String {
+    suite.write("probe/notes.txt", "one two\n").write("probe/look.scr", script);
     let json = suite.xqa(&["tree", "--json", "probe/look.scr"]).exits(0).stdout;
     std::fs::remove_dir_all(suite.path("probe")).unwrap();
     let tree: xqa::widgets::Widget = serde_json::from_str(&json).unwrap();
-    let point =
-        tree.walk().filter(|widget| widget.label == label).last().expect(label).rect.centre();
+    let widget = tree.walk().filter(|it| it.label == label || it.name == label).last();
+    let point = widget.expect(label).rect.centre();
     format!("window: at {} {}", point.x, point.y)
+}
+
+fn centre(suite: &Suite, steps: &str, label: &str) -> String {
+    centre_after(suite, &format!("Fixture notes.txt\nLaunch nedit notes.txt\n{steps}"), label)
+}
+
+/// Captures `steps` on `program`, and records the script with `checks` at its end. Gives the
+/// captured commands and the recorded output.
+fn capture_and_replay(suite: &Suite, program: &str, steps: &str, checks: &str) -> (String, String) {
+    let name = format!("{}-made", suite.name);
+    let finish = format!(
+        "Key shift+F12\nRun sh -c 'until grep -q CompareScreen \"$XQA_SOURCE/inner/{name}.scr\"; do sleep 0.05; done'"
+    );
+    suite.write("inner/xqa.toml", "");
+    suite.script(&format!(
+        "{}{steps}\n{finish}",
+        outer(&format!("capture {name}.scr -- {program}"))
+    ));
+    suite.xqa(&["-c", &format!("{}.scr", suite.name)]).exits(0);
+    let script = format!("inner/{name}.scr");
+    let made = std::fs::read_to_string(suite.path(&script)).unwrap();
+    eprintln!("{made}");
+    suite.write(&script, format!("{made}{checks}")).xqa(&["-r", &script]).exits(0);
+    let commands = made.split_once('\n').unwrap().1.replace("CompareScreen\n", "");
+    (commands, std::fs::read_to_string(suite.path(&format!("inner/{name}.prt"))).unwrap())
+}
+
+/// Tk's form has another button under Apply.
+fn assert_form_is_captured(form: &str) {
+    let suite = Suite::empty();
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
+    let file = form.split(' ').next().unwrap();
+    std::fs::create_dir(suite.path("inner")).unwrap();
+    std::fs::copy(format!("{source}/{file}"), suite.path(&format!("inner/{file}"))).unwrap();
+    let launch = format!("Launch ../inner/{form}\n");
+    let [pad, apply] = ["Pad", "Apply"].map(|label| centre_after(&suite, &launch, label));
+    let inspect = centre_after(&suite, &(launch + "RightClick \"Pad\""), "Inspect");
+    let steps = format!("InputString \"abc\"\nRightClick {pad}\nClick {inspect}\nClick {apply}");
+    let (commands, output) = capture_and_replay(&suite, form, &steps, "Expect name text \"abc\"");
+    assert!(commands.contains("Menu \"Inspect\"\n"));
+    assert_eq!(output, "picked Inspect\napplied\n");
+}
+
+#[test]
+fn gtk_3_is_captured() {
+    assert_form_is_captured("form_gtk.py 3");
+}
+
+#[test]
+fn gtk_4_is_captured() {
+    assert_form_is_captured("form_gtk.py 4");
+}
+
+#[test]
+fn qt_is_captured() {
+    assert_form_is_captured("form_qt.py 6");
+}
+
+#[test]
+fn tk_is_captured() {
+    assert_form_is_captured("form.tcl");
+}
+
+#[test]
+fn of_stacked_pages_the_top_one_is_named() {
+    let suite = Suite::empty();
+    let pages = "grid [frame .top -width 99 -height 99] [frame .low]\ngrid .low -row 0 -column 0\n\
+                 pack [button .low.hidden]\nraise .top";
+    suite.write("inner/pages.tcl", pages);
+    let top = centre_after(&suite, "Fixture ../inner/pages.tcl\nLaunch wish pages.tcl", "top");
+    let (commands, _) = capture_and_replay(&suite, "wish pages.tcl", &format!("Click {top}"), "");
+    assert_eq!(commands, "Launch wish pages.tcl\nClick top at 49 49\n");
+}
+
+#[test]
+fn an_athena_menu_is_captured_with_its_button_down() {
+    for (program, opener, press, entry, check) in [
+        ("bitmap", "File", "Btn1", "Resize (Ctrl-R)...", "WaitFor \"Cancel\""),
+        ("xterm", "vt100", "<Ctrl> Btn2", "Enable Reverse Video", "Expect vt100 reverseVideo true"),
+    ] {
+        let (suite, launch) = (Suite::empty(), format!("Launch {program}\n"));
+        let open = format!("Hover {}\nPressMB {press}\n", centre_after(&suite, &launch, opener));
+        let place = open.split([' ', '\n']).skip(3).take(2).collect::<Vec<_>>().join(" ");
+        let opened = format!("{launch}LocatePointerXYAbs {place}\nPressMB {press}");
+        let steps =
+            format!("{open}Hover {}\nReleaseMB {press}", centre_after(&suite, &opened, entry));
+        let (commands, _) = capture_and_replay(&suite, program, &steps, check);
+        assert!(commands.ends_with(&format!("PressMB {press}\nMenu \"{entry}\"\n")));
+    }
 }
 
 #[test]
