@@ -4,6 +4,9 @@
 //! Data flows one way: files → suite → runner → player on a desktop → results → reports.
 //! The library exists for the `xqa` binary and its tests; it is not a stable interface.
 
+// These macros panic when a write fails; `report::streams` does not.
+#![warn(clippy::print_stdout, clippy::print_stderr)]
+
 pub mod classic;
 
 pub mod capture;

@@ -1,6 +1,7 @@
 //! `xqa check`
 
 use crate::error::{Error, Result};
+use crate::report::{print_line, warn};
 use crate::script::{Script, Variables};
 use crate::source::shown;
 use crate::suite::{Options, Suite};
@@ -28,7 +29,7 @@ pub fn run(args: Args) -> Result<u8> {
         }
         covered.insert(test.script.clone());
         if let Some(other) = &test.shares_baseline_with {
-            eprintln!("note: {} shares a baseline with {other}, so -r refuses it", test.name);
+            warn(format!("note: {} shares a baseline with {other}, so -r refuses it", test.name));
         }
     }
     for path in scripts.iter().filter(|&path| !covered.contains(path)) {
@@ -43,10 +44,15 @@ pub fn run(args: Args) -> Result<u8> {
     let mut reported = HashSet::new();
     for problem in problems.iter().map(Error::to_string) {
         if reported.insert(problem.clone()) {
-            eprintln!("xqa: {problem}\n");
+            warn(format!("xqa: {problem}\n"));
         }
     }
-    println!("scripts: {}, tests: {}, problems: {}", scripts.len(), tests.len(), reported.len());
+    print_line(format!(
+        "scripts: {}, tests: {}, problems: {}",
+        scripts.len(),
+        tests.len(),
+        reported.len()
+    ));
     Ok(if reported.is_empty() { 0 } else { 2 })
 }
 

@@ -2,7 +2,7 @@
 
 use crate::error::{Blame, Error, Result};
 use crate::history::{Change, Execution, History, Order, Ranked, RunRow};
-use crate::report::{describe_test, say};
+use crate::report::{describe_test, print_line, say};
 use crate::results::{DEFAULT_FOLDER, OUTPUT_NAME, safe_name};
 use crate::source::suggestion;
 use std::path::{Path, PathBuf};
@@ -81,7 +81,7 @@ impl Args {
     fn print<T: serde::Serialize>(&self, rows: &[T], line: fn(&T) -> String) -> Result<u8> {
         match rows {
             _ if self.json => {
-                println!("{}", serde_json::to_string_pretty(rows).map_err(std::io::Error::from)?)
+                print_line(serde_json::to_string_pretty(rows).map_err(std::io::Error::from)?)
             }
             [] => say("None."),
             _ => say(rows.iter().map(line).collect::<Vec<_>>().join("\n")),

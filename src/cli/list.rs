@@ -1,8 +1,8 @@
 //! `xqa list`
 
 use crate::error::{Blame, Error, Result};
+use crate::report::print_line;
 use crate::suite::{Options, Suite};
-use std::io::Write;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -24,18 +24,13 @@ pub fn run(args: Args) -> Result<u8> {
     if !suite.tests.is_empty() {
         args.selection.apply(&mut suite.tests, crate::results::DEFAULT_FOLDER.as_ref())?;
     }
-    let mut text = String::new();
     if args.json {
-        text = serde_json::to_string_pretty(&suite.tests).blame(Error::Input, "a test's path")?;
-        text.push('\n');
-    } else {
-        for test in &suite.tests {
-            text.extend(test.name.chars().map(|it| if it.is_control() { '?' } else { it }));
-            text.push('\n');
-        }
+        print_line(
+            serde_json::to_string_pretty(&suite.tests).blame(Error::Input, "a test's path")?,
+        );
+    } else if !suite.tests.is_empty() {
+        let names = suite.tests.iter().map(|test| test.name.replace(char::is_control, "?"));
+        print_line(names.collect::<Vec<_>>().join("\n"));
     }
-    match std::io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => soundness.map(|()| 0),
-    }
+    soundness.map(|()| 0)
 }

@@ -1,6 +1,7 @@
 //! `xqa make-run`
 
 use crate::error::Result;
+use crate::report::print_line;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
@@ -25,6 +26,6 @@ pub fn run(args: Args) -> Result<u8> {
     file.write_all(script.as_bytes())?;
     let path = args.folder.join("RUN");
     file.persist(&path).map_err(|cause| cause.error)?;
-    println!("Wrote {}", path.display());
+    print_line(format!("Wrote {}", path.display()));
     Ok(0)
 }

@@ -26,6 +26,7 @@ mod vis;
 use crate::cluster::task;
 use crate::error::Result;
 use crate::generate::flow::trial;
+use crate::report::{note_write, require_written, warn};
 use crate::runner::worker;
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -129,10 +130,19 @@ pub fn main() -> ExitCode {
         Some(task::TASK) => task::serve(),
         Some(worker::PLAY) => worker::serve_play(),
         Some(trial::WORKER) => trial::serve(),
-        _ => dispatch(Cli::parse_from(words)),
+        _ => Cli::try_parse_from(words).map_or_else(|text| Ok(show_usage(&text)), dispatch),
     };
-    ExitCode::from(status.unwrap_or_else(|error| {
-        eprintln!("xqa: {error}");
-        error.exit_status()
-    }))
+    let or_report = |status: Result<u8>| {
+        status.unwrap_or_else(|error| {
+            warn(format!("xqa: {error}"));
+            error.exit_status()
+        })
+    };
+    ExitCode::from(or_report(status).max(or_report(require_written().map(|()| 0))))
+}
+
+/// clap also gives the help and the version as errors.
+fn show_usage(text: &clap::Error) -> u8 {
+    note_write(text.print());
+    text.exit_code() as u8
 }

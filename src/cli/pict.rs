@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::generate::pairwise::options::{Options, Output, USAGE};
 use crate::generate::pairwise::{Fault, Generator, Model, Problem, SeedReader};
+use crate::report::{print_line, warn};
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::Path;
@@ -18,16 +19,16 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<u8> {
     if args.words.iter().any(|word| word == "--help" || word == "-h") {
-        println!("{USAGE}");
+        print_line(USAGE);
         return Ok(0);
     }
     if args.words.is_empty() || args.words.iter().any(|word| word == "/?" || word == "-?") {
-        println!("{USAGE}");
+        print_line(USAGE);
         return Ok(Fault::Option as u8);
     }
     Ok(Options::parse(&args.words).and_then(|options| pict(&options)).unwrap_or_else(|problem| {
         let kind = if problem.fault == Fault::Generation { "Generation" } else { "Input" };
-        eprintln!("{kind} Error: {problem}");
+        warn(format!("{kind} Error: {problem}"));
         problem.fault as u8
     }))
 }
@@ -38,16 +39,19 @@ fn pict(options: &Options) -> Result<u8, Problem> {
     model
         .dropped_sub_models
         .iter()
-        .for_each(|why| eprintln!("Input Warning: a sub-model is ignored: {why}"));
+        .for_each(|why| warn(format!("Input Warning: a sub-model is ignored: {why}")));
     model
         .dropped_constraints
         .iter()
-        .for_each(|why| eprintln!("Constraints Warning: a constraint is ignored: {why}"));
-    model.warnings.iter().for_each(|warning| eprintln!("{warning}"));
+        .for_each(|why| warn(format!("Constraints Warning: a constraint is ignored: {why}")));
+    model.warnings.iter().for_each(warn);
     let mut generator = Generator::new(&model, options.order)?;
     let unreachable = generator.unreachable_values();
     if !unreachable.is_empty() {
-        eprintln!("Constraints Warning: no row can have these values: {}", unreachable.join(", "));
+        warn(format!(
+            "Constraints Warning: no row can have these values: {}",
+            unreachable.join(", ")
+        ));
     }
     if let Output::Verify(suite) = &options.output {
         return verify(&model, &mut generator, suite);
@@ -60,10 +64,10 @@ fn pict(options: &Options) -> Result<u8, Problem> {
         .map(|file| SeedReader::new(&model).read(file, &mut notes))
         .transpose()?;
     if options.randomised {
-        eprintln!("Used seed: {}", options.search.random_seed);
+        warn(format!("Used seed: {}", options.search.random_seed));
     }
     let table = generator.generate(&seeds.unwrap_or_default(), options.search, &mut notes)?;
-    notes.iter().for_each(|note| eprintln!("Seeding Warning: {note}"));
+    notes.iter().for_each(|note| warn(format!("Seeding Warning: {note}")));
     let out = &mut io::BufWriter::new(io::stdout().lock());
     let written = match &options.output {
         Output::Json => table.write_json(out),
@@ -90,7 +94,7 @@ fn pict(options: &Options) -> Result<u8, Problem> {
 fn verify(model: &Model, generator: &mut Generator, suite: &Path) -> Result<u8, Problem> {
     let mut notes = Vec::new();
     let rows = SeedReader::new(model).read(suite, &mut notes)?;
-    notes.iter().for_each(|note| eprintln!("Input Warning: {note}"));
+    notes.iter().for_each(|note| warn(format!("Input Warning: {note}")));
     let out = &mut io::BufWriter::new(io::stdout().lock());
     let (mut uncovered, mut written) = (0, Ok(()));
     let faults = generator.verify(&rows, |combination| {
@@ -100,12 +104,12 @@ fn verify(model: &Model, generator: &mut Generator, suite: &Path) -> Result<u8, 
         }
     });
     let status = finish(written, out, u8::from(uncovered > 0 || !faults.is_empty()))?;
-    faults.iter().for_each(|fault| eprintln!("{fault}"));
-    eprintln!(
+    faults.iter().for_each(warn);
+    warn(format!(
         "Rows: {}, invalid rows: {}, uncovered combinations: {uncovered}",
         rows.len(),
         faults.len()
-    );
+    ));
     Ok(status)
 }
 

@@ -1,7 +1,7 @@
 //! `xqa prune`
 
 use crate::error::Result;
-use crate::report::{plural, printable, say};
+use crate::report::{plural, printable, say, warn};
 use crate::review::Survey;
 use crate::source::shown;
 use std::path::PathBuf;
@@ -27,15 +27,15 @@ pub fn run(args: Args) -> Result<u8> {
         say(shown(file));
     }
     for folder in doubtful {
-        eprintln!(
+        warn(format!(
             "Left alone, since it may be another platform's or suite's (see --claim): {}",
             printable(&shown(&folder))
-        );
+        ));
     }
     match (plural(unused.len(), "unused baseline file"), args.remove) {
-        _ if unused.is_empty() => eprintln!("No unused baseline."),
-        (files, true) => eprintln!("Removed {files}."),
-        (files, false) => eprintln!("{files}; add --remove to remove them."),
+        _ if unused.is_empty() => warn("No unused baseline."),
+        (files, true) => warn(format!("Removed {files}.")),
+        (files, false) => warn(format!("{files}; add --remove to remove them.")),
     }
     Ok(0)
 }

@@ -1,6 +1,7 @@
 //! `xqa schedule`: prints a nightly run for a scheduler. It installs nothing.
 
 use crate::error::{Blame, Error, Result};
+use crate::report::print_line;
 use jiff::civil::Time;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -58,14 +59,14 @@ pub fn run(args: Args) -> Result<u8> {
                 .replace('"', "\\\"")
                 .replace('%', "%%")
                 .replace('$', "$$");
-            println!(
+            print_line(format!(
                 "# ~/.config/systemd/user/xqa-nightly.service\n[Unit]\nDescription=Nightly xqa run\n\n\
                  [Service]\nType=oneshot\nExecStart=/bin/sh -c \"{quoted}\"\n\n\
                  # ~/.config/systemd/user/xqa-nightly.timer\n[Unit]\nDescription=Nightly xqa run\n\n\
                  [Timer]\nOnCalendar=*-*-* {hour:02}:{minute:02}:00\nPersistent=true\n\n\
                  [Install]\nWantedBy=timers.target\n\n\
                  # Then: systemctl --user enable --now xqa-nightly.timer && loginctl enable-linger"
-            );
+            ));
         }
         Scheduler::Cron => {
             // By crontab(5), a bare percent sign starts the command's input.
@@ -75,13 +76,13 @@ pub fn run(args: Args) -> Result<u8> {
                     "cron takes no command of over 990 bytes; shorten PATH".into(),
                 ));
             }
-            println!(
+            print_line(format!(
                 "# Add with `crontab -e`. Cron mails what the run prints.\n{minute} {hour} * * * {line}"
-            );
+            ));
         }
-        Scheduler::Scrontab => println!(
+        Scheduler::Scrontab => print_line(format!(
             "# Add with `scrontab -e`.\n#SCRON --job-name=xqa-nightly\n#SCRON --output=xqa-nightly.log\n{minute} {hour} * * * {command}"
-        ),
+        )),
     }
     Ok(0)
 }

@@ -2,6 +2,7 @@
 
 use crate::desktop::executable;
 use crate::error::{Error, Result};
+use crate::report::warn;
 use std::io::Write;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
@@ -124,7 +125,7 @@ impl Jobs {
 impl Drop for Jobs {
     fn drop(&mut self) {
         if let Err(error) = call("scancel", &["--quiet", "--name", &self.name], "") {
-            eprintln!("xqa: jobs named {} may still run: {error}", self.name);
+            warn(format!("xqa: jobs named {} may still run: {error}", self.name));
         }
     }
 }

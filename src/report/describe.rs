@@ -17,12 +17,6 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
-/// Prints a line that may hold anything. A reader that has gone away, such as `head`, stops nothing.
-pub fn say(text: impl std::fmt::Display) {
-    use std::io::Write;
-    writeln!(std::io::stdout(), "{}", printable(&text.to_string())).ok();
-}
-
 /// Such as `1 test` or `2 tests`.
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -4,10 +4,12 @@ mod describe;
 mod github;
 mod html;
 mod junit;
+mod streams;
 mod suspects;
 mod terminal;
 
-pub use describe::{describe_environment, describe_problem, describe_test, plural, printable, say};
+pub use describe::{describe_environment, describe_problem, describe_test, plural, printable};
+pub use streams::{note_write, print_line, require_written, say, warn};
 
 use crate::error::{Blame, Error, Result};
 use crate::history::{self, History};

@@ -2,10 +2,10 @@
 
 use super::describe::{describe_test, plural, printable};
 use super::suspects::Suspects;
-use super::{Options, github};
+use super::{Options, github, print_line};
 use crate::results::{DEFAULT_FOLDER, Run, Status, TestResult};
 use indicatif::{ProgressBar, ProgressStyle};
-use std::io::{IsTerminal, Write};
+use std::io::IsTerminal;
 
 const FEW: usize = 8;
 
@@ -47,9 +47,8 @@ impl Terminal {
         (self.silent, self.bar) = (true, None);
     }
 
-    /// A reader that has gone away, such as `head`, does not stop the run.
     pub fn print(&self, text: &str) {
-        let write = || drop(writeln!(std::io::stdout(), "{}", text.trim_end_matches('\n')));
+        let write = || print_line(text.trim_end_matches('\n'));
         match &self.bar {
             _ if self.silent => {}
             Some(bar) => bar.suspend(write),

@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::judge::{Baseline, Choice, Pending};
-use crate::report::{plural, say};
+use crate::report::{plural, say, warn};
 use crate::results::{DEFAULT_FOLDER, ProblemKind, ResultsFolder, Run, TestResult};
 use crate::source::{shown, suggestion};
 use crate::suite::{Options, Root, Suite, Test};
@@ -48,10 +48,7 @@ impl Case {
 }
 
 fn refuse(test: &TestResult, error: &Error) -> u8 {
-    eprintln!(
-        "{}",
-        crate::report::printable(&format!("xqa: cannot accept {}: {error}", test.name))
-    );
+    warn(crate::report::printable(&format!("xqa: cannot accept {}: {error}", test.name)));
     error.exit_status()
 }
 

@@ -2,5 +2,6 @@
 
 mod capture;
 mod starting;
+mod streams;
 #[path = "../support/mod.rs"]
 mod support;

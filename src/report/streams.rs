@@ -1,0 +1,41 @@
+//! Writes to the standard streams.
+//!
+//! A write that fails stops nothing, since a run must still store its results. The first failure
+//! is kept for the exit status. A reader that has gone away, such as `head`, is no failure.
+
+use super::printable;
+use crate::error::{Error, Result};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::OnceLock;
+
+static FAILURE: OnceLock<io::Error> = OnceLock::new();
+
+/// Takes the outcome of a write to either stream.
+pub fn note_write(written: io::Result<()>) {
+    if let Some(error) = written.err().filter(|it| it.kind() != io::ErrorKind::BrokenPipe) {
+        _ = FAILURE.set(error);
+    }
+}
+
+/// Fails if any output was lost.
+pub fn require_written() -> Result<()> {
+    note_write(io::stdout().flush());
+    let lost = FAILURE.get().map(|cause| format!("cannot write the output: {cause}"));
+    lost.map_or(Ok(()), |why| Err(Error::Machine(why)))
+}
+
+/// Prints a line as it is.
+pub fn print_line(text: impl Display) {
+    note_write(writeln!(io::stdout(), "{text}"));
+}
+
+/// Prints a line that may hold anything.
+pub fn say(text: impl Display) {
+    print_line(printable(&text.to_string()));
+}
+
+/// Prints a line on stderr.
+pub fn warn(text: impl Display) {
+    note_write(writeln!(io::stderr(), "{text}"));
+}
