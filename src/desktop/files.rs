@@ -2,6 +2,7 @@
 
 use super::folder::Folder;
 use crate::error::{Blame, Error, Result};
+use crate::source::shown;
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
@@ -27,7 +28,11 @@ pub fn make_home(folder: &Folder, own: Option<&Path>) -> Result<()> {
     for (name, text) in DEFAULT_HOME {
         write(&folder.home().join(name), text)?;
     }
-    own.map_or(Ok(()), |own| copy(own, &folder.home()))
+    match own {
+        Some(own) if own.is_dir() => copy(own, &folder.home()),
+        Some(own) => Err(Error::Input(format!("`home`: there is no folder {}", shown(own)))),
+        None => Ok(()),
+    }
 }
 
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -40,7 +45,10 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 /// Copies a file or a folder. A checkout's modes vary with its umask, so only "executable" is kept.
 pub fn copy(source: &Path, destination: &Path) -> Result<()> {
     for entry in walkdir::WalkDir::new(source).follow_links(true).sort_by_file_name() {
-        let entry = entry.blame(Error::Input, "cannot copy")?;
+        let entry = entry.map_err(|error| {
+            let cause = error.io_error().map_or(error.to_string(), ToString::to_string);
+            Error::Input(format!("cannot copy {}: {cause}", shown(error.path().unwrap_or(source))))
+        })?;
         let inner = entry.path().strip_prefix(source).ok().filter(|_| entry.depth() > 0);
         let target = inner.map_or(destination.to_owned(), |inner| destination.join(inner));
         if entry.file_type().is_dir() {

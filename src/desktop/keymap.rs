@@ -35,7 +35,9 @@ pub fn compiled(layouts: &str) -> Result<Vec<u8>> {
     // An upgrade of either package replaces files in these places.
     let versions = [compiler.as_path(), "/usr/share/X11/xkb/symbols".as_ref()]
         .map(|path| std::fs::metadata(path).map(|file| (file.ino(), file.ctime())).ok());
-    let key = xxhash_rust::xxh3::xxh3_64(format!("{source}{versions:?}").as_bytes());
+    let own = env!("CARGO_PKG_VERSION");
+    let key =
+        xxhash_rust::xxh3::xxh3_64(format!("checked by {own}{source}{versions:?}").as_bytes());
     let cached =
         cache_folder().map(|folder| (folder.join(format!("keymap-{key:016x}.xkm")), folder));
     if let Some(Ok(keymap)) = cached.as_ref().map(|(path, _)| std::fs::read(path)) {
@@ -47,11 +49,14 @@ pub fn compiled(layouts: &str) -> Result<Vec<u8>> {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     child.stdin.take().map(|mut input| input.write_all(source.as_bytes())).transpose()?;
     let output = child.wait_with_output()?;
-    if !output.status.success() {
-        let complaint = String::from_utf8_lossy(&output.stderr);
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    // After an unknown layout xkbcomp still succeeds, with a keymap that has no symbols.
+    if !output.status.success() || complaint.contains("Abandoning symbols") {
+        let cause = complaint.lines().next().unwrap_or_default().trim_start_matches("Error:");
         return Err(Error::Input(format!(
-            "`keyboard`: XKB has no layout `{layouts}`\n{}",
-            complaint.trim_end()
+            "`keyboard`: XKB has no layout `{layouts}`: {}\n\
+             /usr/share/X11/xkb/rules/evdev.lst lists the layouts and their variants.",
+            cause.trim()
         )));
     }
     if let Some((path, folder)) = cached {

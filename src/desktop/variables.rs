@@ -1,7 +1,7 @@
 //! The environment of a desktop's processes, built from a short list.
 
 use super::folder::Folder;
-use crate::error::Result;
+use crate::error::{Blame, Error, Result};
 use crate::probe::{FOLDER_VARIABLE, HOST, LIBRARY, USER};
 use crate::settings::Settings;
 use rustix::fs::{MemfdFlags, StatVfsMountFlags, memfd_create, statvfs};
@@ -10,7 +10,8 @@ use std::ffi::{CStr, OsStr, OsString};
 use std::io::Write;
 use std::os::fd::IntoRawFd;
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 const FIXED: &[(&str, &str)] = &[
     ("SHELL", "/bin/sh"),
@@ -73,6 +74,24 @@ impl Variables {
             }
         }
         Ok(variables)
+    }
+
+    /// A program that asks for a locale which the C library lacks gets the C locale, unnoticed.
+    /// `work` is where a relative `LOCPATH` starts.
+    pub fn require_locale(&self, locale: &str, work: &Path) -> Result<()> {
+        if locale == Settings::default().locale {
+            return Ok(());
+        }
+        let mut command = Command::new(super::executable::require("locale", "libc-bin")?);
+        command.arg("charmap").current_dir(work).env_clear().env("LC_ALL", locale);
+        command.envs(self.get("LOCPATH").map(|folders| ("LOCPATH", folders)));
+        match command.output().blame(Error::Machine, "cannot run `locale`")?.stderr.is_empty() {
+            true => Ok(()),
+            false => Err(Error::Input(format!(
+                "`locale`: this machine has no locale `{locale}`; \
+                 `locale -a` lists those that it has, and `localedef` adds one"
+            ))),
+        }
     }
 
     pub fn get(&self, name: &str) -> Option<&OsStr> {

@@ -66,13 +66,13 @@ impl<'a> Player<'a> {
         Ok(View { rect, widget: Some(widget), player: self })
     }
 
-    /// The settings' tolerance, with a picture's own overrides.
+    /// The settings' tolerance, with a picture's own overrides. Its `pixels 0` means none.
     pub fn tolerance(&self, own: script::Tolerance) -> Tolerance {
         let settings = &self.test.settings;
         Tolerance {
             pixels: own.pixels.unwrap_or(settings.pixels),
             colour_distance: own.distance.unwrap_or(settings.distance),
-            similarity: own.similarity.or(settings.similarity),
+            similarity: own.similarity.or(settings.similarity).filter(|_| own.pixels != Some(0)),
         }
     }
 

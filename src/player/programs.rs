@@ -56,6 +56,10 @@ impl Programs {
 impl Player<'_> {
     /// Starts a program, and lets time pass until it shows a window or ends.
     pub fn launch(&mut self, words: &[String]) -> Result<()> {
+        if self.programs.all.is_empty() {
+            // Only now, since the set-up may have made the locale.
+            self.desktop.variables.require_locale(&self.test.settings.locale, &self.work)?;
+        }
         let path = self.find_program(&words[0])?;
         if executable::is_set_id(&path) && !self.test.settings.network {
             let note = format!(

@@ -58,7 +58,7 @@ settings! {
         _ => words.to_vec(),
     };
     /// XKB layouts: `us`, `us,ru`, `de(nodeadkeys)`.
-    keyboard: String = "us".into() => name(one(words)?, "-_,()")?;
+    keyboard: String = "us".into() => layouts(one(words)?)?;
     clock: Clock = Clock::Virtual => one(words)?.parse()?;
     /// When the test starts, in its time zone.
     date: DateTime = jiff::civil::datetime(2033, 5, 17, 10, 0, 0, 0) => date(&words.join(" "))?;
@@ -88,7 +88,7 @@ settings! {
     /// The structural similarity from which a picture passes.
     similarity: Option<f64> = None => Some(fraction(one(words)?)?);
     /// Masks that hold from the start of a test.
-    masks: Vec<Mask> = Vec::new() => each(words, &old.masks, mask)?;
+    masks: Vec<Mask> = Vec::new() => [old.masks.clone(), masks(words)?].concat();
     /// Patterns for output that differs from run to run.
     volatile: Vec<String> = Vec::new() =>
         each(words, &old.volatile, |word| pattern(word).map(|_| word.into()))?;
@@ -126,13 +126,32 @@ fn timezone(name: &str) -> Result<String, String> {
     Ok(zone.iana_name().unwrap_or(name).to_owned())
 }
 
+fn layouts(list: &str) -> Result<String, String> {
+    match list.split(',').count() {
+        ..=4 => name(list, "-_,()"),
+        count => Err(format!("XKB takes up to 4 layouts, not {count}")),
+    }
+}
+
+/// A rectangle's numbers may be one word or four.
+fn masks(words: &[String]) -> Result<Vec<Mask>, String> {
+    let is_number = |word: &String| word.parse::<f64>().is_ok_and(f64::is_finite);
+    let groups = words.chunk_by(|a, b| is_number(a) && is_number(b)).flat_map(|run| run.chunks(4));
+    groups.map(|group| mask(&group.join(" "))).collect()
+}
+
 fn mask(text: &str) -> Result<Mask, String> {
+    // Such as `1,2,3,4` or `3x4+1+2`, which would pass for the name of a widget.
+    let parts = text.split([' ', '\t', ',', 'x', '+']).filter(|part| !part.is_empty());
+    if parts.clone().count() < 2 || parts.clone().any(|part| part.parse::<f64>().is_err()) {
+        return text.parse().map(Mask::Widget);
+    }
     let numbers: Result<Vec<i32>, _> = text.split_whitespace().map(str::parse).collect();
     match numbers.as_deref() {
-        Ok(&[x, y, width, height]) => {
+        Ok(&[x, y, width, height]) if width > 0 && height > 0 => {
             Ok(Mask::Rect(crate::geometry::Rect::new(x, y, width, height)))
         }
-        _ => text.parse().map(Mask::Widget),
+        _ => Err(format!("expected `x y width height` with a size above 0, found `{text}`")),
     }
 }
 
@@ -147,7 +166,13 @@ fn toml_words(value: &toml::Value) -> Vec<String> {
 impl Settings {
     /// Changes one setting. A relative path among `words` starts at `base`.
     pub fn set(&mut self, key: &str, words: &[String], base: &Path) -> Result<(), String> {
-        self.assign(&key.replace('-', "_"), words, base).map_err(|why| format!("`{key}`: {why}"))
+        self.assign(&key.replace('-', "_"), words, base)
+            .map_err(|why| format!("`{key}`: {why}"))?;
+        if key == "pixels" && self.pixels == 0 {
+            // No pixel may differ, so a similarity from before has nothing left to allow.
+            self.similarity = None;
+        }
+        Ok(())
     }
 
     /// Applies a `key=value` of the command line.

@@ -91,3 +91,54 @@ fn size_and_resolution_are_settings() {
         "{output}"
     );
 }
+
+#[test]
+fn the_masks_setting_takes_rectangles_in_each_spelling_and_selectors() {
+    let script = |trick, line| {
+        format!("Set wm none\n{line}\nLaunch pattern a 60x60+10+10 blue {trick}\nCompareScreen")
+    };
+    let suite = with_pattern(&script("", ""));
+    suite.record();
+    for (line, status) in [
+        ("Set masks 40 40 1 1", 0),
+        ("Set masks 0 0 5 5 other 39 39 2 2", 0),
+        ("Set masks \"40 40 1 1\"", 0),
+        ("Set masks '\"a\"'", 0),
+        ("Set masks 41 40 9 9", 1),
+        ("Set masks 40 40 1", 2),
+        ("Set masks 40 40 0 0", 2),
+        ("Set masks 40,40,1,1", 2),
+        ("Set masks 1x1+40+40", 2),
+    ] {
+        eprintln!("{line}");
+        suite.script(&script("dot", line)).xqa(&[]).exits(status);
+    }
+    suite.script(&script("dot", "")).xqa(&["--set", "masks=40 40 1 1"]).exits(0);
+    suite.write("xqa.toml", "masks = [[40, 40, 1, 1]]").xqa(&[]).exits(0);
+}
+
+#[test]
+fn a_stricter_tolerance_beats_the_suites() {
+    let script = |colour, line, option| {
+        format!(
+            "Set wm none\n{line}\nLaunch pattern a 60x60 '{colour}'\nCompareVisual window: {option}"
+        )
+    };
+    let suite = with_pattern(&script("#808080", "", ""));
+    suite.record();
+    for (settings, line, option, status) in [
+        ("", "", "distance 4", 0),
+        ("", "", "distance 3", 1),
+        ("distance = 4", "", "distance 3", 1),
+        ("pixels = 0", "", "similarity 0.9", 0),
+        ("similarity = 0.5\npixels = 0", "", "", 0),
+        ("similarity = 0.5", "", "similarity 0.99999", 1),
+        ("similarity = 0.5", "", "pixels 9", 1),
+        ("similarity = 0.5", "", "pixels 0", 1),
+        ("similarity = 0.5", "Set pixels 0", "", 1),
+    ] {
+        eprintln!("{settings:?} {line:?} {option:?}");
+        suite.write("xqa.toml", settings).script(&script("#808084", line, option));
+        suite.xqa(&[]).exits(status);
+    }
+}
