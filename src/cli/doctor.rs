@@ -1,8 +1,8 @@
 //! `xqa doctor`: what this machine lacks, and how well xqa can see into a program.
 
-use super::launch::{launch_only, preamble, script_for};
+use super::launch::{launch_only, preamble, require_program, script_for};
 use crate::desktop::executable;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::player::{self, Player};
 use crate::report::say;
 use crate::suite::{self, Root};
@@ -52,11 +52,7 @@ pub fn run(args: Args) -> Result<u8> {
         return Ok(3);
     }
     let program = if args.program.is_empty() { &["true".into()][..] } else { &args.program };
-    let found =
-        executable::find(&program[0], Some(".".as_ref()), std::env::var_os("PATH").as_deref());
-    let path = found.ok_or_else(|| {
-        Error::Input(format!("the program `{}` is not here, and not in PATH", program[0]))
-    })?;
+    let path = require_program(&program[0])?;
     if let Some(obstacle) = executable::obstacle(&path) {
         say(format!(
             "LIMITED  the probe cannot enter {}: it is {obstacle}. Its tests run in real time.",

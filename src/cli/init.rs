@@ -1,6 +1,6 @@
 //! `xqa init`: start a suite, with a first test of the user's own program.
 
-use super::launch::{preamble, require_new, script_for};
+use super::launch::{launch_only, preamble, require_new, require_program, script_for};
 use crate::error::Result;
 use crate::report::say;
 use crate::runner;
@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<u8> {
     let script = (!args.program.is_empty()).then(|| script_for(&args.program));
-    script.as_deref().map(require_new).transpose()?;
+    let text = script.as_deref().map(|script| first_script(script, &args.program)).transpose()?;
     if !fs_err::canonicalize(".")?.ancestors().any(|folder| folder.join("xqa.toml").exists()) {
         fs_err::write("xqa.toml", SETTINGS)?;
         let ignored = std::fs::read(".gitignore").unwrap_or_default();
@@ -35,8 +35,8 @@ pub fn run(args: Args) -> Result<u8> {
         }
         say("Wrote xqa.toml.");
     }
-    match script {
-        Some(script) => first_test(&script, &args.program),
+    match script.zip(text) {
+        Some((script, text)) => record(&script, &text),
         None => {
             say("`xqa init PROGRAM` makes a first test of a program.");
             Ok(0)
@@ -44,18 +44,24 @@ pub fn run(args: Args) -> Result<u8> {
     }
 }
 
-fn first_test(script: &Path, program: &[String]) -> Result<u8> {
+/// Fails before anything is written if the script could not be played.
+fn first_script(script: &Path, program: &[String]) -> Result<String> {
+    require_new(script)?;
+    require_program(&program[0])?;
     let (options, name) = (suite::Options::default(), script.display());
     let hints = format!(
         "\n# `xqa tree {name}` lists the widgets. Add steps such as these, then record with `xqa -r`:\n\
          # Click \"OK\"\n# Menu \"File\" \"Open...\"\n# InputString \"hello\"\n# CompareVisual window:\n"
     );
-    fs_err::write(
-        script,
-        preamble(script, program, &[], &options)? + "CompareScreen as start\n" + &hints,
-    )?;
-    say(format!("Wrote {name}."));
-    let suite = Suite::find(&[script.into()], &options)?;
+    let text = preamble(script, program, &[], &options)? + "CompareScreen as start\n" + &hints;
+    launch_only(script, &text, &options)?;
+    Ok(text)
+}
+
+fn record(script: &Path, text: &str) -> Result<u8> {
+    fs_err::write(script, text)?;
+    say(format!("Wrote {}.", script.display()));
+    let suite = Suite::find(&[script.into()], &suite::Options::default())?;
     suite.require_sound()?;
     let flags = Flags { record: true, ..Flags::default() };
     runner::run(&suite, &runner::Options { flags, ..Default::default() })

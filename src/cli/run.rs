@@ -1,10 +1,11 @@
 //! `xqa run`, which is also what plain `xqa` does, and `xqa exec`.
 
+use super::launch;
 use crate::error::{Error, Result};
 use crate::suite::{self, Flags, Suite};
 use crate::{player, report, runner};
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -73,10 +74,26 @@ struct Common {
     verbose: bool,
 }
 
+/// The words of `--wrap`. Programs start in another folder, so the caller's paths become absolute.
+fn wrapper(line: &str) -> Result<Vec<String>> {
+    let mut words =
+        shlex::split(line).ok_or_else(|| Error::Input("--wrap has an unclosed quote".into()))?;
+    let Some((program, arguments)) = words.split_first_mut() else { return Ok(words) };
+    if program.contains('/') {
+        *program = launch::require_program(program)?.display().to_string();
+    }
+    for word in arguments {
+        let (option, path) = launch::split_option(word);
+        if (path.starts_with("./") || path.starts_with("../")) && Path::new(path).is_file() {
+            *word = format!("{option}{}", std::path::absolute(path)?.display());
+        }
+    }
+    Ok(words)
+}
+
 impl Common {
     fn options(&self, flags: Flags, jobs: usize) -> Result<runner::Options> {
-        let wrap = shlex::split(self.wrap.as_deref().unwrap_or_default());
-        let wrap = wrap.ok_or_else(|| Error::Input("--wrap has an unclosed quote".into()))?;
+        let wrap = wrapper(self.wrap.as_deref().unwrap_or_default())?;
         Ok(runner::Options {
             flags,
             jobs,

@@ -26,3 +26,15 @@ fn coverage_is_written_by_a_program_that_still_runs() {
     let line = report.lines().find(|line| line.contains("clicked")).expect(&report);
     assert!(line.trim_start().starts_with(char::is_numeric), "{line}");
 }
+
+#[test]
+fn a_wrappers_paths_start_at_the_callers_folder() {
+    let suite = Suite::empty();
+    suite.write(&format!("deep/{}.scr", suite.name), "Launch true\nExpectExit 7");
+    suite.write("tool.sh", "#!/bin/sh\nexit 7\n");
+    suite.xqa(&["-c", "--wrap", "./tool.sh"]).exits(2).says("./tool.sh is not executable");
+    suite.xqa(&["-c", "--wrap", "sh ./tool.sh"]).exits(0);
+    let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(suite.path("tool.sh"), executable).unwrap();
+    suite.xqa(&["-c", "--wrap", "./tool.sh"]).exits(0);
+}

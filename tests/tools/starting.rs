@@ -40,3 +40,24 @@ fn tree_draws_a_labelled_picture() {
     let picture = image::open(suite.path("tree.png")).unwrap().into_rgb8();
     assert!(picture.pixels().filter(|pixel| pixel.0 == [0xd0, 0, 0]).count() > 200);
 }
+
+#[test]
+fn a_relative_path_in_any_spelling_becomes_a_fixture() {
+    let suite = Suite::empty();
+    for file in ["in/a", "in/.b", "in/sub/c", "d", "in/data/e", "in/f"] {
+        suite.write(file, format!("{file}\n"));
+    }
+    let words = ["init", "grep", "-rhv", "--file=./f", "./a", ".b", "./sub/c", "../d", "data/"];
+    let outcome = suite.command(&words).current_dir(suite.path("in")).output().unwrap();
+    Outcome::from(outcome).exits(0);
+    let output = std::fs::read_to_string(suite.path("in/visuals/grep.prt")).unwrap();
+    assert_eq!(output, "in/a\nin/.b\nin/sub/c\nd\nin/data/e\n");
+    suite.xqa(&["tree", "--", "xmessage", "-file", "./d"]).exits(0).says("value=\"d");
+}
+
+#[test]
+fn init_of_a_missing_program_writes_nothing() {
+    let suite = Suite::empty();
+    suite.xqa(&["init", "nosuchprog"]).exits(2).says("`nosuchprog` is not here, and not in PATH");
+    assert_eq!(std::fs::read_dir(suite.root()).unwrap().count(), 0);
+}
