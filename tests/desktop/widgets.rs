@@ -65,3 +65,18 @@ fn tree_gives_selectors_for_a_program_and_at_a_line() {
     let tree: serde_json::Value = serde_json::from_str(&json).unwrap();
     assert_eq!(tree["children"][0]["children"][0]["selector"], "textShell");
 }
+
+#[test]
+fn an_athena_text_from_a_file_gives_what_it_holds() {
+    // Long enough for Athena to keep it in several pieces.
+    let notes = format!("hello\n{}end\n", "a line\n".repeat(3000));
+    for international in [false, true] {
+        let suite = Suite::with_script(&format!(
+            "Launch xedit -xrm '*international: {international}' n.txt\nFixture n.txt\n\
+             Expect editWindow text {}\nHover editWindow\nInputString \"oh \"\n\
+             Expect editWindow text matches \"^oh hello\"",
+            xqa::script::quote(&notes)
+        ));
+        suite.write("n.txt", &notes).play().exits(0);
+    }
+}

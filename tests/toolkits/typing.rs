@@ -55,3 +55,22 @@ fn typing_first_into_a_slow_starter_loses_nothing() {
         suite.play().exits(0);
     }
 }
+
+#[test]
+fn text_arrives_while_the_second_group_is_active() {
+    // The state of xev's click shows that the group was still active afterwards.
+    let steps = format!(
+        "Set keyboard us,ru\nKey ISO_Next_Group\n{}Launch xev -event button\nClick \"Event Tester\"",
+        typing(&["Mir, Мир. ok? \"№;\" ü"])
+    );
+    for toolkit in [Gtk3, Qt6, Tk] {
+        assert!(output_of(&toolkit.suite(&steps)).contains("state 0x2000,"));
+    }
+}
+
+#[test]
+fn characters_beyond_16_bits_are_read_back() {
+    for toolkit in [Tk, Gtk3, Qt6] {
+        toolkit.play(&typing(&["a😀𠀀z"])).exits(0);
+    }
+}

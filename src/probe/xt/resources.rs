@@ -34,6 +34,15 @@ struct Enumeration {
     count: u8,
 }
 
+/// Athena's `XawTextBlock`.
+#[repr(C)]
+struct TextBlock {
+    first: c_int,
+    length: c_int,
+    start: *const u8,
+    format: usize,
+}
+
 /// Answers with the resource's type, its name and value, and the value's word if it has one.
 pub unsafe fn describe(widget: Widget, name: &CStr, answer: &mut Answer) -> Option<()> {
     let (kind, size) = declaration(widget, name)?;
@@ -67,7 +76,8 @@ pub unsafe fn describe_as(widget: Widget, name: &CStr, form: &[u8], answer: &mut
     let place = || if name == c"x" { (*widget).x } else { (*widget).y };
     match form {
         _ if name == c"x" || name == c"y" => answer.field(place()),
-        b"String" => answer.text_field(get_or(widget, name, null())),
+        b"XawText" if append_athena_file(widget, answer).is_some() => answer.field(""),
+        b"String" | b"XawText" => answer.text_field(get_or(widget, name, null())),
         b"owned string" => {
             let text = get_or(widget, name, null());
             answer.text_field(text);
@@ -88,6 +98,42 @@ pub unsafe fn describe_as(widget: Widget, name: &CStr, form: &[u8], answer: &mut
         b"i32" => answer.field(get_or(widget, name, 0i32)),
         _ => answer.field(get_or(widget, name, 0i64)),
     }
+}
+
+/// Appends what an Athena text holds, if that came from a file: its `string` is then only the name.
+unsafe fn append_athena_file(text: Widget, answer: &mut Answer) -> Option<()> {
+    use core::fmt::Write;
+    const FILE: c_int = 0;
+    let source_of =
+        toolkit!(XawTextGetSource(Widget) -> Widget).filter(|_| is_a(text, c"Simple"))?;
+    let read = toolkit!(XawTextSourceRead(Widget, c_long, *mut TextBlock, c_int) -> c_long)?;
+    let source =
+        Some(source_of(text)).filter(|it| !it.is_null() && get_or(*it, c"type", -1) == FILE)?;
+    let pieces = || {
+        let mut position = 0;
+        core::iter::from_fn(move || {
+            let mut block = TextBlock { first: 0, length: 0, start: null(), format: 0 };
+            let next = read(source, position, &mut block, 1 << 20);
+            (next > core::mem::replace(&mut position, next))
+                .then_some((block.start, block.length as usize))
+        })
+    };
+    if is_a(source, c"MultiSrc") {
+        for &code in pieces().flat_map(|(start, length)| list(start.cast::<u32>(), length)) {
+            _ = answer.write_char(char::from_u32(code).filter(|_| code != 0).unwrap_or('\u{fffd}'));
+        }
+        return Some(());
+    }
+    // A character's bytes may lie in two pieces, so these are joined first.
+    let size: usize = pieces().map(|(_, length)| length).sum();
+    let joined = toolkit!(XtMalloc(c_uint) -> *mut u8)?(size.try_into().ok()?);
+    pieces().fold(joined, |end, (start, length)| {
+        end.copy_from_nonoverlapping(start, length);
+        end.add(length)
+    });
+    answer.append_bytes(list(joined, size));
+    free(joined);
+    Some(())
 }
 
 /// Each value is `x y width height selected text`, with a zero size for a row out of view.

@@ -37,9 +37,33 @@ fn send(desktop: &mut Desktop, window: Window, name: &str, script: &str) -> Resu
     let reply =
         desktop.display.x.get_property(true, inbox, property, AtomEnum::STRING, 0, 1 << 28)?;
     let reply = unless_gone(reply.reply())?.map(|reply| reply.value).unwrap_or_default();
-    let reply = String::from_utf8_lossy(&reply);
-    let option = |letter: &str| reply.split('\0').find_map(|line| line.strip_prefix(letter));
-    Ok(option("-r ").filter(|_| option("-c ").is_none()).map(String::from))
+    let option = |letter| reply.split(|&byte| byte == 0).find_map(|line| line.strip_prefix(letter));
+    Ok(option(b"-r ").filter(|_| option(b"-c ").is_none()).map(decode))
+}
+
+/// Tcl 8 keeps text as UTF-8, but for NUL, which has two bytes, and characters beyond U+FFFF, which
+/// are two surrogates of three bytes each.
+fn decode(mut rest: &[u8]) -> String {
+    let mut plain = Vec::with_capacity(rest.len());
+    loop {
+        rest = match *rest {
+            [0xed, a @ 0xa0..=0xaf, b, 0xed, c @ 0xb0..=0xbf, d, ref tail @ ..] => {
+                let unit =
+                    |high: u8, low: u8| 0xd000 | u16::from(high & 63) << 6 | u16::from(low & 63);
+                plain.extend(String::from_utf16_lossy(&[unit(a, b), unit(c, d)]).bytes());
+                tail
+            }
+            [0xc0, 0x80, ref tail @ ..] => {
+                plain.push(0);
+                tail
+            }
+            [byte, ref tail @ ..] => {
+                plain.push(byte);
+                tail
+            }
+            [] => return String::from_utf8_lossy(&plain).into(),
+        };
+    }
 }
 
 pub fn windows(desktop: &mut Desktop, reach: Reach) -> Result<Vec<Found>> {

@@ -29,7 +29,7 @@ const WANTED: &[Wanted] = &[
     ["Label", "label", "String"],
     ["SmeBSB", "label", "String"],
     ["Toggle", "state", "u8"],
-    ["Text", "string", "String"],
+    ["Text", "string", "XawText"],
 ];
 
 /// The showing shells of the test's Xt programs.
