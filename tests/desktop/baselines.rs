@@ -65,9 +65,28 @@ fn output_keeps_its_order_and_loses_its_process_ids() {
 
 #[test]
 fn platforms_have_their_own_baselines() {
-    let suite = Suite::with_script(&message(""));
-    suite.xqa(&["-r", "--set", "platform=small", "--set", "screen=640x480"]).exits(0);
+    let suite =
+        Suite::with_script("Launch xlogo\nRun sh -c 'xdpyinfo | grep dimensions'\nCompareScreen");
+    let run = |mode: &str, platform: &str, screen: &str| {
+        suite.xqa(&[
+            mode,
+            "--set",
+            &format!("platform={platform}"),
+            "--set",
+            &format!("screen={screen}"),
+        ])
+    };
+    let platforms = [("small", "320x240"), ("large", "640x480")];
+    for mode in ["-r", "-b"] {
+        platforms.iter().for_each(|(platform, screen)| _ = run(mode, platform, screen).exits(0));
+    }
     assert!(
         suite.path(&format!("small/{}.vis", suite.name)).exists() && !suite.own("vis").exists()
     );
+    suite.xqa(&[]).exits(1).says(".vis is missing");
+    run("-b", "small", "640x480").exits(1).says("the size was 320x240 and is now 640x480");
+    suite.xqa(&["accept", "--set", "platform=small"]).exits(0);
+    run("-b", "small", "640x480").exits(0);
+    run("-b", "large", "640x480").exits(0);
+    run("-b", "large", "320x240").exits(1);
 }

@@ -8,6 +8,8 @@ mod network;
 mod pixels;
 mod processes;
 mod sameness;
+mod scale;
+mod settings;
 #[path = "../support/mod.rs"]
 mod support;
 mod time;

@@ -24,3 +24,21 @@ fn the_bus_starts_no_services_and_is_closed_to_other_users() {
         ["array", "[", "org.freedesktop.DBus", "]", "700"]
     );
 }
+
+#[test]
+fn single_instance_programs_in_parallel_each_open_on_their_own_desktop() {
+    let suite = Suite::empty();
+    let program = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/single.py");
+    // Each test waits until the other's program is up too. A second launch only wakes the first.
+    for (own, other) in [("single-a", "single-b"), ("single-b", "single-a")] {
+        let script = format!(
+            "Set clock real\nSet wait_limit 60\nLaunch '{program}' {own}\n\
+             Run sh -c 'cd \"$XQA_SOURCE\"; touch {own}; until [ -e {other} ]; do sleep 0.1; done'\n\
+             Expect label: text \"{own} 1\"\nRun '{program}' again\nWaitFor label: text \"{own} 2\""
+        );
+        suite.write(&format!("{own}.scr"), script);
+    }
+    let mut session = std::process::Command::new("dbus-run-session");
+    session.args([support::XQA, "-c", "-j", "2"]).current_dir(suite.root());
+    Outcome::from(session.output().unwrap()).exits(0).says("2 passed");
+}

@@ -3,6 +3,7 @@
 mod bus;
 mod menus;
 mod motion;
+mod pixels;
 mod pointer;
 mod selecting;
 #[path = "../support/mod.rs"]
@@ -10,6 +11,7 @@ mod support;
 mod tables;
 mod typing;
 mod widgets;
+mod windows;
 
 use support::{Outcome, Suite};
 

@@ -72,3 +72,36 @@ fn a_target_that_no_user_could_click_fails_and_says_why() {
     Qt6.play("Set screen 400x300x24\nClick \"Apply\"").exits(1).says("is out of view");
     Tk.play("Click \"Buried\"").exits(1).says("is covered by a button apply");
 }
+
+#[test]
+fn the_wheel_turns_each_way() {
+    let suite = Suite::with_script(
+        "Launch xev -event button\nScroll \"Event Tester\" Down 2\nScroll \"Event Tester\" Up\n\
+         Scroll \"Event Tester\" Left\nScroll <Ctrl> \"Event Tester\" Right",
+    );
+    let output = output_of(&suite);
+    let presses = output.split("ButtonPress").skip(1);
+    let presses = presses.filter_map(|event| event.split_once("state ")?.1.split(", same").next());
+    assert_eq!(
+        Vec::from_iter(presses),
+        ["0x0, button 5", "0x0, button 5", "0x0, button 4", "0x0, button 6", "0x4, button 7"]
+    );
+}
+
+#[test]
+fn the_wheel_scrolls_a_list_to_its_end_and_back() {
+    let click =
+        |label: &str| format!("Click fruit at 30 8\nExpect fruit value matches \"{label}\"\n");
+    for toolkit in [Qt5, Tk, Motif] {
+        let (end, top) = (click("fruit [67]."), click("fruit 1$"));
+        toolkit.play(&format!("Scroll fruit Down 90\n{end}Scroll fruit Up 90\n{top}")).exits(0);
+    }
+}
+
+#[test]
+fn a_drag_by_a_distance_selects_the_text_on_its_way() {
+    for toolkit in [Gtk3, Qt6, Tk, Motif] {
+        let steps = "InputString \"parcel\"\nDrag name at 100 12 by -97 0\nInputString \"x\"\n";
+        toolkit.play(&format!("{steps}Expect name text \"x\"")).exits(0);
+    }
+}

@@ -84,50 +84,101 @@ fn accept_survives_a_kill_or_a_full_disk_at_each_call_that_writes() {
     assert_eq!(left_drafts, [true; 2], "an undecided and a decided draft were both tried");
 }
 
-#[test]
-fn a_read_only_baseline_folder_is_named_and_left_as_it_is() {
-    let (stage, _) = staged();
+/// Runs xqa as a user who may not write to the baselines, which it must say and not change.
+fn assert_read_only_is_named(stage: &Stage, argument: &str, file: &str) {
     let before = stage.files("visuals");
     // Root may write anywhere, and another user may not be able to reach the build folder.
     std::fs::copy(env!("CARGO_BIN_EXE_xqa"), stage.path("xqa")).unwrap();
     let chmod =
         |arguments| expect(Command::new("chmod").args(arguments).current_dir(stage.path("")), 0);
-    chmod(["-R", "a+rX", "."]);
+    chmod(["-R", "a+rwX", "."]);
     chmod(["-R", "a-w", "visuals"]);
-    let mut accept = Command::new("sh");
-    accept.args(["-c", "./xqa accept"]).current_dir(stage.path(""));
+    let mut xqa = Command::new("sh");
+    xqa.args(["-c", &format!("./xqa {argument}")]).current_dir(stage.path(""));
     if rustix::process::geteuid().is_root() {
-        accept.uid(65534).gid(65534);
+        xqa.uid(65534).gid(65534);
     }
-    let printed = expect(&mut accept, 3);
+    let printed = expect(xqa.env_remove("AUTOVPATH"), 3);
     chmod(["-R", "u+w", "visuals"]);
-    ["visuals/t.vis", "Permission denied"].iter().for_each(|part| assert_has(&printed, part));
+    [file, "Permission denied"].iter().for_each(|part| assert_has(&printed, part));
     assert_eq!(stage.files("visuals"), before);
 }
 
 #[test]
-fn a_real_recording_survives_kills_at_random_moments() {
+fn a_read_only_baseline_folder_is_named_and_left_as_it_is() {
+    assert_read_only_is_named(&staged().0, "accept", "visuals/t.vis");
+}
+
+/// A real test whose picture and output both depend on `colour`.
+fn write_logo(stage: &Stage, test: &str, colour: &str) {
+    let steps = format!("Launch xlogo -fg {colour}\nRun echo {colour}\nCompareScreen\n");
+    stage.write(&format!("{test}.scr"), format!("Set wm none\nSet screen 200x200x24\n{steps}"));
+}
+
+/// A recorded test that would now record other files.
+fn changed_since_recording(test: &str) -> Stage {
     let stage = Stage::new();
-    let write = |word: &str| {
+    write_logo(&stage, test, "red");
+    stage.xqa(&["-r"], 0);
+    write_logo(&stage, test, "blue");
+    stage
+}
+
+#[test]
+fn a_recording_into_a_read_only_folder_names_it_and_leaves_it_as_it_is() {
+    let stage = changed_since_recording("read-only");
+    assert_read_only_is_named(&stage, "-r", "visuals/read-only.vis");
+}
+
+#[test]
+#[ignore = "needs root"]
+fn a_recording_onto_a_full_disk_keeps_the_old_baselines() {
+    let stage = changed_since_recording("full-disk");
+    let before = stage.files("visuals");
+    // With one page free, the first of the two files still fits.
+    for (folder, free) in [("visuals", 0), ("visuals", 1), ("xqa-results", 0), ("xqa-results", 3)] {
         let script = format!(
-            "Set wm none\nSet screen 200x200x24\nLaunch xlogo -fg {word}\nRun echo {word}\nCompareScreen\n"
+            "rm -rf after; cp -r visuals after; mount -t tmpfs -o size=256k none {folder}
+             [ {folder} != visuals ] || cp after/* visuals
+             head -c $(( ($(stat -fc %a {folder}) - {free}) * $(stat -fc %S {folder}) )) /dev/zero >{folder}/filler
+             \"$0\" -r || status=$?
+             rm -r {folder}/filler after; cp -r visuals after; exit $status"
         );
-        stage.write("killed-recording.scr", script);
-    };
-    let pairs = ["red", "blue"].map(|word| {
-        write(word);
+        let mut shell = Command::new("unshare");
+        shell.args(["--mount", "sh", "-ec", &script, env!("CARGO_BIN_EXE_xqa")]);
+        let printed = expect(shell.current_dir(stage.path("")).env_remove("AUTOVPATH"), 3);
+        assert_has(&printed, "No space left on device");
+        assert!(stage.files("after") == before, "{folder} with {free} pages free");
+    }
+}
+
+#[test]
+fn a_real_recording_survives_kills_at_200_random_moments() {
+    const LANES: u64 = 4;
+    std::thread::scope(|scope| {
+        for lane in 0..LANES {
+            scope.spawn(move || kill_recordings(lane, 200 / LANES));
+        }
+    });
+}
+
+fn kill_recordings(lane: u64, rounds: u64) {
+    let (stage, test) = (Stage::new(), format!("killed-recording-{lane}"));
+    let mut window = 0.0;
+    let pairs = ["red", "blue"].map(|colour| {
+        write_logo(&stage, &test, colour);
+        let started = Instant::now();
         stage.xqa(&["-r"], 0);
+        window = started.elapsed().as_secs_f64();
         stage.files("visuals")
     });
-    let baseline = stage.baseline("killed-recording");
+    let baseline = stage.baseline(&test);
     let fingerprint = |files| {
         stage.restore("visuals", files);
         baseline.read().fingerprint()
     };
     let fingerprints = pairs.each_ref().map(fingerprint);
-    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(2);
-    let (mut outcomes, mut window) = ([0; 2], 0.2);
-    let rounds = std::env::var("XQA_KILLS").map_or(40, |rounds| rounds.parse().unwrap());
+    let (mut random, mut outcomes) = (rand_chacha::ChaCha8Rng::seed_from_u64(lane), [0; 2]);
     for _ in 0..rounds {
         stage.restore("visuals", &pairs[0]);
         let mut record =
