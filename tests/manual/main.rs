@@ -1,10 +1,11 @@
 //! The manual's examples work, and its links lead somewhere.
 
+mod examples;
 #[path = "../support/mod.rs"]
 mod support;
 
 use std::path::{Path, PathBuf};
-use support::{Outcome, Suite, XQA};
+use support::Suite;
 
 fn page(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(name)
@@ -14,67 +15,6 @@ fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     let files = std::fs::read_dir(page("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = files.filter(|path| path.extension().unwrap() == "md").chain([page("README.md")]);
     pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap()))
-}
-
-/// The code blocks that are marked with `language`.
-fn blocks<'a>(text: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
-    text.split("\n```")
-        .skip(1)
-        .step_by(2)
-        .filter_map(move |block| block.strip_prefix(language)?.strip_prefix('\n'))
-}
-
-fn follow(name: &str) -> Outcome {
-    let text = std::fs::read_to_string(page(name)).unwrap();
-    let path = format!(
-        "{}:{}",
-        Path::new(XQA).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
-    );
-    let (suite, mut shell) = (Suite::empty(), std::process::Command::new("bash"));
-    shell
-        .args(["-ec", &blocks(&text, "sh").collect::<Vec<_>>().join("\n")])
-        .current_dir(suite.root())
-        .env("PATH", path);
-    Outcome::from(shell.output().unwrap()).exits(0)
-}
-
-#[test]
-fn the_first_test_can_be_followed() {
-    follow("docs/first-test.md").says("\"sine\"").says("exit status 1").says("Accepted sum");
-}
-
-#[test]
-fn the_harness_examples_run() {
-    follow("docs/harness.md").says("3 of 3 plays passed").says("run 3");
-    follow("docs/ci.md").says("3 passed").says("OnCalendar=*-*-* 02:30:00");
-}
-
-#[test]
-fn every_script_and_settings_file_in_the_manual_is_read() {
-    let mut count = 0;
-    for (_, text) in pages() {
-        let scripts =
-            blocks(&text, "").filter(|block| block.lines().any(|line| line.starts_with("Launch ")));
-        for script in scripts.filter(|script| !script.contains("Matrix ")) {
-            let suite = Suite::with_script(script);
-            script
-                .lines()
-                .filter_map(|line| line.strip_prefix("Fixture ")?.split(' ').next())
-                .for_each(|name| _ = suite.write(name, ""));
-            suite.xqa(&["check"]).exits(0);
-            count += 1;
-        }
-    }
-    let settings = std::fs::read_to_string(page("docs/settings.md")).unwrap();
-    for block in blocks(&settings, "toml") {
-        Suite::with_script("Launch xcalc").write("xqa.toml", block).xqa(&["check"]).exits(0);
-        count += 1;
-    }
-    assert!(count >= 3);
-    let undocumented =
-        xqa::settings::Settings::KEYS.iter().find(|key| !settings.contains(&format!("`{key}`")));
-    assert_eq!(undocumented, None);
 }
 
 #[test]
