@@ -2,7 +2,10 @@
 //!
 //! Each test is played with it and without it in turn. The cost is the CPU time of all processes.
 
-use std::process::{Command, Stdio};
+#[expect(dead_code, reason = "only processor time is measured")]
+mod support;
+
+use support::{Suite, children_cpu_ms, milliseconds};
 
 const ROUNDS: usize = 30;
 
@@ -17,26 +20,17 @@ const SCRIPTS: [(&str, &str); 4] = [
     ("menus", "Launch nedit\nRepeat 25\nClick \"Search\"\nKey Escape\nEnd\nCompareScreen\n"),
 ];
 
-/// Of all the children that have ended, in clock ticks.
-fn cpu_time() -> f64 {
-    let stat = std::fs::read_to_string("/proc/self/stat").unwrap();
-    let fields = stat.rsplit_once(") ").unwrap().1.split(' ');
-    fields.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum()
-}
-
 fn main() {
-    let suite = tempfile::tempdir().unwrap();
+    let suite = Suite::default();
     let play = |arguments: &[&str]| {
-        let before = cpu_time();
-        let mut xqa = Command::new(env!("CARGO_BIN_EXE_xqa"));
-        let status = xqa.args(arguments).current_dir(&suite).stdout(Stdio::null()).status();
-        assert!(status.unwrap().success(), "xqa {arguments:?}");
-        (cpu_time() - before) * 10.0 / ROUNDS as f64
+        let before = children_cpu_ms();
+        milliseconds(&mut suite.xqa(arguments));
+        (children_cpu_ms() - before) / ROUNDS as f64
     };
     println!("test     ms without  ms with   cost");
     for (name, script) in SCRIPTS {
         let file = &format!("filmstrip-{name}.scr");
-        std::fs::write(suite.path().join(file), script).unwrap();
+        suite.write(file, script);
         play(&["-r", file]);
         let (mut without, mut with) = (0.0, 0.0);
         for _ in 0..ROUNDS {

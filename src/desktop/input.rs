@@ -61,13 +61,17 @@ impl Desktop {
         self.settle()
     }
 
+    fn take_layout(&mut self) -> Result<Layout> {
+        self.layout.take().map_or_else(|| Layout::read(&self.display), Ok)
+    }
+
     fn layout(&mut self) -> Result<&mut Layout> {
-        let layout = self.layout.take().map_or_else(|| Layout::read(&self.display), Ok)?;
+        let layout = self.take_layout()?;
         Ok(self.layout.insert(layout))
     }
 
     fn key_for(&mut self, keysym: u32) -> Result<Key> {
-        let mut layout = self.layout.take().map_or_else(|| Layout::read(&self.display), Ok)?;
+        let mut layout = self.take_layout()?;
         let known = layout.key(keysym);
         let key = known.map_or_else(|| layout.bind(&self.display, keysym), Ok)?;
         if known.is_none() {

@@ -7,7 +7,7 @@ use x11rb::cookie::Cookie;
 use x11rb::errors::ConnectionError;
 use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _};
 use x11rb::protocol::xproto::{
-    Atom, AtomEnum, ConnectionExt as _, GetPropertyReply, MapState, Window, WindowClass,
+    Atom, AtomEnum, ConnectionExt as _, GetPropertyReply, GetWindowAttributesReply, MapState, Window, WindowClass,
 };
 use x11rb::x11_utils::TryParse;
 
@@ -55,10 +55,7 @@ impl Display {
     /// Whether each window is mapped, with all of its ancestors, and can be drawn in.
     pub fn are_viewable(&self, windows: &[Window]) -> Result<Vec<bool>> {
         let replies = self.ask_each(windows, |x, &window| x.get_window_attributes(window))?;
-        let is_viewable = |it: x11rb::protocol::xproto::GetWindowAttributesReply| {
-            it.map_state == MapState::VIEWABLE && it.class == WindowClass::INPUT_OUTPUT
-        };
-        Ok(replies.into_iter().map(|reply| reply.is_some_and(is_viewable)).collect())
+        Ok(replies.iter().map(|reply| reply.as_ref().is_some_and(is_viewable)).collect())
     }
 
     /// Each window's rectangle on the root, with its border.
@@ -118,10 +115,7 @@ impl Display {
         let all = self.children(&[self.root])?.concat();
         let attributes = self.ask_each(&all, |x, &window| x.get_window_attributes(window))?;
         let showing = all.into_iter().zip(attributes).filter_map(|(window, attributes)| {
-            let it = attributes.filter(|it| {
-                it.map_state == MapState::VIEWABLE && it.class == WindowClass::INPUT_OUTPUT
-            })?;
-            Some((window, it.override_redirect))
+            Some((window, attributes.filter(is_viewable)?.override_redirect))
         });
         let (frames, flags): (Vec<_>, Vec<_>) = showing.unzip();
         let found =
@@ -158,6 +152,10 @@ impl Display {
         }
         Ok(clients)
     }
+}
+
+fn is_viewable(window: &GetWindowAttributesReply) -> bool {
+    window.map_state == MapState::VIEWABLE && window.class == WindowClass::INPUT_OUTPUT
 }
 
 /// `STRING` is Latin-1 (ICCCM 2.7.1).

@@ -254,14 +254,14 @@ impl<'a> Player<'a> {
 
 /// Loading GLX takes longer than all the rest of the X server's start.
 fn runs_only_plain_programs(test: &Test, script: &Script) -> bool {
-    let launched = script.steps().filter_map(|step| match step.command {
-        Command::Launch(words) => words.into_iter().next(),
+    let launched = script.commands().filter_map(|command| match command {
+        Command::Launch(words) => words.first(),
         _ => None,
     });
-    let names: BTreeSet<_> = launched.chain(test.program.first().cloned()).collect();
+    let names: BTreeSet<_> = launched.chain(test.program.first()).collect();
     let search_path =
         test.env.iter().rfind(|(name, _)| name == "PATH").map(|(_, value)| value.into());
     let search_path = search_path.or_else(|| std::env::var_os("PATH"));
     let find = |name: &String| executable::find(name, Some(&test.folder), search_path.as_deref());
-    names.iter().all(|name| find(name).is_some_and(|path| executable::is_plain_x_program(&path)))
+    names.into_iter().all(|name| find(name).is_some_and(|path| executable::is_plain_x_program(&path)))
 }

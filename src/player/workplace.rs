@@ -3,7 +3,7 @@
 use crate::desktop::{Desktop, executable, files};
 use crate::error::Result;
 use crate::results::DEFAULT_FOLDER;
-use crate::script::{Chord, Command, Script, Step};
+use crate::script::{Chord, Command, Script};
 use crate::suite::Test;
 use fs_err::os::unix::fs::symlink;
 use std::ffi::OsStr;
@@ -54,8 +54,8 @@ fn can_compose(test: &Test, script: &Script) -> bool {
     const LAST_DEAD_KEY: u32 = 0xfe93;
     let composes =
         |chord: &Chord| matches!(chord.keysym, key::dead_grave..=LAST_DEAD_KEY | key::Multi_key);
-    let presses_one = |step: Step| matches!(step.command, Command::Key { chords, .. } if chords.iter().any(composes));
-    test.settings.keyboard != "us" || script.steps().any(presses_one)
+    let presses_one = |command: &Command| matches!(command, Command::Key { chords, .. } if chords.iter().any(composes));
+    test.settings.keyboard != "us" || script.commands().any(presses_one)
 }
 
 /// Lets a `RUN.custom` entry see its folder's and the neighbouring folders' files at their usual

@@ -184,4 +184,12 @@ impl Script {
             }
         })
     }
+
+    /// Each command once, however often it is repeated.
+    pub fn commands(&self) -> impl Iterator<Item = &Command> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Step(step) => Some(&step.command),
+            Item::Repeat(_) | Item::End => None,
+        })
+    }
 }

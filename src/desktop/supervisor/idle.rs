@@ -1,7 +1,7 @@
 //! Waits until the desktop is idle: nothing more can happen until input comes or a timer fires.
 
 use super::Supervisor;
-use super::watch::Sweep;
+use super::watch::{Look, Sweep};
 use crate::desktop::bus::Bus;
 use crate::error::{Error, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -34,15 +34,16 @@ impl Supervisor {
         self.is_idle = false;
         let (mut pause, mut in_vain, mut last_busy) = (Duration::ZERO, 0u32, None);
         let (mut next_look, mut used_before) = (BUSY_LOOK, None);
+        let mut look = Look::Glance;
         // The desktop shares this processor, so it works while the supervisor stands back.
         std::thread::yield_now();
         for round in 1u64.. {
             let has_served = self.serve(std::mem::take(&mut pause))?;
-            match self.threads.sweep()? {
+            match self.threads.sweep(std::mem::replace(&mut look, Look::Thorough))? {
                 Sweep::Still if !has_served && !self.release_sleepers() => break,
                 Sweep::Still | Sweep::Stirred => {}
                 Sweep::Busy { pid, tid } => {
-                    last_busy = Some((pid, tid));
+                    (last_busy, look) = (Some((pid, tid)), Look::Glance);
                     // Yielding is in vain while the thread waits for a disk or runs elsewhere.
                     let yielded = Instant::now();
                     std::thread::yield_now();

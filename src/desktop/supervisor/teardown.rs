@@ -74,5 +74,5 @@ fn children_of(pid: i32) -> Vec<Pid> {
     let threads = std::fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
     let lists: String =
         threads.flat_map(|it| std::fs::read_to_string(it.path().join("children"))).collect();
-    pids_in(&lists).filter_map(Pid::from_raw).collect()
+    pids_in(lists.as_bytes()).filter_map(Pid::from_raw).collect()
 }

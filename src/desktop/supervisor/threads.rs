@@ -4,7 +4,7 @@
 //! proves an instant at which all slept at once.
 
 use super::processes::{Owner, owner_of_orphan};
-use super::watch::{MAX_THREADS, Process, Sweep, Thread, pids_in, read, too_many};
+use super::watch::{Look, MAX_THREADS, Process, Sweep, Thread, pids_in, read, too_many};
 use crate::error::{Blame, Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
@@ -120,7 +120,7 @@ impl Threads {
     }
 
     pub fn own_children(&mut self) -> Vec<i32> {
-        pids_in(&read(&self.own_children, &mut self.buffer)).collect()
+        pids_in(read(&self.own_children, &mut self.buffer)).collect()
     }
 
     /// Finds new processes, and says whether there were any.
@@ -129,7 +129,7 @@ impl Threads {
         let mut list = |file: &File, owner: Option<Owner>| {
             let text = read(file, &mut self.buffer);
             found.extend(
-                pids_in(&text)
+                pids_in(text)
                     .filter(|pid| !self.processes.contains_key(pid))
                     .map(|pid| (pid, owner)),
             );
@@ -151,15 +151,15 @@ impl Threads {
         Ok(!found.is_empty())
     }
 
-    pub fn sweep(&mut self) -> Result<Sweep> {
+    pub fn sweep(&mut self, look: Look) -> Result<Sweep> {
         // The process that was busy a moment ago is the cheapest way to learn that it still is.
         let first = self.last_busy;
-        let mut is_stirred = false;
+        let mut is_stirred = look == Look::Glance;
         for wanted_first in [true, false] {
             for process in
                 self.processes.values_mut().filter(|it| (it.pid == first) == wanted_first)
             {
-                match process.sweep(&mut self.buffer, true)? {
+                match process.sweep(&mut self.buffer, look)? {
                     Sweep::Still => {}
                     Sweep::Stirred => {
                         (is_stirred, self.may_have_forked) = (true, true);
@@ -173,7 +173,7 @@ impl Threads {
             }
         }
         self.processes.retain(|_, process| !process.threads.is_empty());
-        match self.guard.sweep(&mut self.buffer, false)? {
+        match self.guard.sweep_known(&mut self.buffer, look).0 {
             Sweep::Still => {}
             Sweep::Stirred => is_stirred = true,
             busy => return Ok(busy),

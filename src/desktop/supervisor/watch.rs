@@ -29,6 +29,19 @@ pub struct Thread {
     pub children: File,
     /// Voluntary and forced switches when it was last seen asleep.
     switches: Option<(u64, u64)>,
+    /// How many looks in a row have found that it had not run.
+    rested: u8,
+}
+
+/// A thread that has rested for this many looks is left out of a glance.
+const LONG_REST: u8 = 12;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Look {
+    /// Only at the threads that have run of late. It proves nothing, but brings their counts up to
+    /// date, so that one thorough look is mostly enough.
+    Glance,
+    Thorough,
 }
 
 #[derive(PartialEq)]
@@ -43,34 +56,50 @@ pub enum Sweep {
 }
 
 struct Status<'a> {
-    name: &'a str,
-    state: &'a str,
+    name: &'a [u8],
+    state: u8,
     threads: usize,
     switches: (u64, u64),
 }
 
+fn number<T: std::str::FromStr>(digits: &[u8]) -> Option<T> {
+    str::from_utf8(digits).ok()?.parse().ok()
+}
+
 impl<'a> Status<'a> {
     /// The kernel prints the state before the counts, which is the order that the proof needs.
-    fn parse(text: &'a str) -> Option<Self> {
-        let value = |rest: &'a str| rest.split('\n').next();
-        let after = |key| value(text.split_once(key)?.1);
-        let (rest, forced) = text.rsplit_once("\nnonvoluntary_ctxt_switches:\t")?;
+    fn parse(text: &'a [u8]) -> Option<Self> {
+        let mut fields = fields(text);
+        let mut next = |key: &[u8]| fields.find(|field| field.0 == key).map(|field| field.1);
         Some(Self {
-            name: value(text.strip_prefix("Name:\t")?)?,
-            state: after("\nState:\t")?.get(..1)?,
-            threads: after("\nThreads:\t")?.parse().ok()?,
-            switches: (rest.rsplit_once('\t')?.1.parse().ok()?, value(forced)?.parse().ok()?),
+            name: next(b"Name")?,
+            state: *next(b"State")?.first()?,
+            threads: number(next(b"Threads")?)?,
+            switches: (
+                number(next(b"voluntary_ctxt_switches")?)?,
+                number(next(b"nonvoluntary_ctxt_switches")?)?,
+            ),
         })
     }
 }
 
+/// The key and the value on each line of `status`.
+fn fields(status: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+    let mut start = 0;
+    memchr::memchr_iter(b'\n', status).filter_map(move |end| {
+        let line = &status[std::mem::replace(&mut start, end + 1)..end];
+        let colon = line.iter().position(|&byte| byte == b':')?;
+        Some((&line[..colon], line.get(colon + 2..)?))
+    })
+}
+
 /// The last id on a line of `status` that has one for each nested namespace.
-fn innermost(status: &str, key: &str) -> Option<i32> {
-    status.split_once(key)?.1.lines().next()?.rsplit('\t').next()?.parse().ok()
+fn innermost(status: &[u8], key: &[u8]) -> Option<i32> {
+    number(fields(status).find(|field| field.0 == key)?.1.rsplit(|&byte| byte == b'\t').next()?)
 }
 
 /// The whole file; nothing if its thread has gone.
-pub fn read<'a>(file: &File, buffer: &'a mut Vec<u8>) -> std::borrow::Cow<'a, str> {
+pub fn read<'a>(file: &File, buffer: &'a mut Vec<u8>) -> &'a [u8] {
     let mut length = file.read_at(buffer, 0).unwrap_or(0);
     // A long list of children comes a page at a time.
     while length > 4000 {
@@ -80,11 +109,11 @@ pub fn read<'a>(file: &File, buffer: &'a mut Vec<u8>) -> std::borrow::Cow<'a, st
             _ => break,
         }
     }
-    String::from_utf8_lossy(&buffer[..length])
+    &buffer[..length]
 }
 
-pub fn pids_in(list: &str) -> impl Iterator<Item = i32> {
-    list.split_ascii_whitespace().filter_map(|pid| pid.parse().ok())
+pub fn pids_in(list: &[u8]) -> impl Iterator<Item = i32> {
+    list.split(u8::is_ascii_whitespace).filter_map(number)
 }
 
 impl Thread {
@@ -96,6 +125,7 @@ impl Thread {
             status: open("status")?,
             children: open("children")?,
             switches: None,
+            rested: 0,
         })
     }
 
@@ -136,38 +166,51 @@ impl Process {
         Ok(())
     }
 
-    pub(super) fn sweep(&mut self, buffer: &mut Vec<u8>, follow_threads: bool) -> Result<Sweep> {
-        let (mut sweep, mut count, mut index) = (Sweep::Still, usize::MAX, 0);
+    /// Also finds its new threads.
+    pub(super) fn sweep(&mut self, buffer: &mut Vec<u8>, look: Look) -> Result<Sweep> {
+        match self.sweep_known(buffer, look) {
+            (busy @ Sweep::Busy { .. }, _) => Ok(busy),
+            (sweep, count) if count.is_none_or(|it| it == self.threads.len()) => Ok(sweep),
+            _ => self.find_threads().map(|()| Sweep::Stirred),
+        }
+    }
+
+    /// Also gives the number of threads that the process has, if any was looked at.
+    pub(super) fn sweep_known(&mut self, buffer: &mut Vec<u8>, look: Look) -> (Sweep, Option<usize>) {
+        let (mut sweep, mut count, mut index) = (Sweep::Still, None, 0);
         while let Some(thread) = self.threads.get_mut(index) {
+            if look == Look::Glance && thread.rested >= LONG_REST {
+                index += 1;
+                continue;
+            }
             let text = read(&thread.status, buffer);
-            let Some(status) = Status::parse(&text) else {
+            let Some(status) = Status::parse(text) else {
                 self.threads.remove(index);
                 sweep = Sweep::Stirred;
                 continue;
             };
-            if thread.tid == self.pid && status.name != self.name {
-                (self.name, self.is_entered) = (status.name.to_owned(), None);
+            if thread.tid == self.pid && String::from_utf8_lossy(status.name) != self.name {
+                (self.name, self.is_entered) = (String::from_utf8_lossy(status.name).into(), None);
             }
             if thread.switches.is_none() {
-                thread.inner_tid = innermost(&text, "\nNSpid:").unwrap_or(thread.tid);
-                self.inner_pid = innermost(&text, "\nNStgid:").unwrap_or(self.pid);
+                thread.inner_tid = innermost(text, b"NSpid").unwrap_or(thread.tid);
+                self.inner_pid = innermost(text, b"NStgid").unwrap_or(self.pid);
             }
             let was_preempted = thread.switches.map(|old| old.1) != Some(status.switches.1);
-            if !"SZTt".contains(status.state) || (was_preempted && thread.is_still_queued(self.pid))
+            if !b"SZTt".contains(&status.state) || (was_preempted && thread.is_still_queued(self.pid))
             {
-                return Ok(Sweep::Busy { pid: self.pid, tid: thread.tid });
+                thread.rested = 0;
+                return (Sweep::Busy { pid: self.pid, tid: thread.tid }, None);
             }
+            thread.rested = thread.rested.saturating_add(1);
             if thread.switches.replace(status.switches) != Some(status.switches) {
-                sweep = Sweep::Stirred;
+                (sweep, thread.rested) = (Sweep::Stirred, 0);
             }
-            self.is_zombie = status.state == "Z" && status.threads == 1;
-            (count, index) = (status.threads, index + 1);
+            self.is_zombie = status.state == b'Z' && status.threads == 1;
+            (count, index) = (Some(status.threads), index + 1);
         }
-        if follow_threads && count != self.threads.len() {
-            self.find_threads()?;
-            sweep = Sweep::Stirred;
-        }
-        Ok(sweep)
+        // With none known, such as after `exec` in another thread, they are looked for.
+        (sweep, if self.threads.is_empty() { Some(usize::MAX) } else { count })
     }
 }
 
