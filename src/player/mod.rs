@@ -263,5 +263,7 @@ fn runs_only_plain_programs(test: &Test, script: &Script) -> bool {
         test.env.iter().rfind(|(name, _)| name == "PATH").map(|(_, value)| value.into());
     let search_path = search_path.or_else(|| std::env::var_os("PATH"));
     let find = |name: &String| executable::find(name, Some(&test.folder), search_path.as_deref());
-    names.into_iter().all(|name| find(name).is_some_and(|path| executable::is_plain_x_program(&path)))
+    names
+        .into_iter()
+        .all(|name| find(name).is_some_and(|path| executable::is_plain_x_program(&path)))
 }

@@ -46,6 +46,6 @@ impl Supervisor {
             )));
         };
         let answer: Vec<u8> = answer.iter().map(|cell| cell.load(Relaxed)).collect();
-        Ok(Some(String::from_utf8_lossy(&answer).into_owned()))
+        Ok(String::from_utf8(answer).ok())
     }
 }

@@ -176,7 +176,11 @@ impl Process {
     }
 
     /// Also gives the number of threads that the process has, if any was looked at.
-    pub(super) fn sweep_known(&mut self, buffer: &mut Vec<u8>, look: Look) -> (Sweep, Option<usize>) {
+    pub(super) fn sweep_known(
+        &mut self,
+        buffer: &mut Vec<u8>,
+        look: Look,
+    ) -> (Sweep, Option<usize>) {
         let (mut sweep, mut count, mut index) = (Sweep::Still, None, 0);
         while let Some(thread) = self.threads.get_mut(index) {
             if look == Look::Glance && thread.rested >= LONG_REST {
@@ -197,7 +201,8 @@ impl Process {
                 self.inner_pid = innermost(text, b"NStgid").unwrap_or(self.pid);
             }
             let was_preempted = thread.switches.map(|old| old.1) != Some(status.switches.1);
-            if !b"SZTt".contains(&status.state) || (was_preempted && thread.is_still_queued(self.pid))
+            if !b"SZTt".contains(&status.state)
+                || (was_preempted && thread.is_still_queued(self.pid))
             {
                 thread.rested = 0;
                 return (Sweep::Busy { pid: self.pid, tid: thread.tid }, None);

@@ -28,8 +28,9 @@ pub fn add_windows(
             (Toolkit::Qt, id) => Handle::Qt { pid, id },
             (_, address) => Handle::Gtk { pid, address },
         };
+        // A set of characters is the quicker pattern where the fields are short.
         for (mut window, is_pop_up) in
-            records::windows(&desktop.display, answer.split('\0'), handle)?
+            records::windows(&desktop.display, answer.split(['\0']), handle)?
         {
             if toolkit == Toolkit::Qt {
                 accessible::reshape(&mut window);

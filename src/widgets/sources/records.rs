@@ -23,7 +23,8 @@ fn read<'a>(
     fields: &mut impl Iterator<Item = &'a str>,
     handle: &impl Fn(&str) -> Handle,
 ) -> Option<Record> {
-    let mut numbers = fields.next()?.split(' ').map(|number| number.parse().unwrap_or(0i64));
+    let mut numbers =
+        fields.next()?.split_ascii_whitespace().map(|number| number.parse().unwrap_or(0i64));
     let [depth, x, y, width, height, checked, enabled, focused, window, position] =
         [(); 10].map(|()| numbers.next().unwrap_or(0));
     let [id, role, class, name, label, hint, value] = [(); 7].map(|()| fields.next());
