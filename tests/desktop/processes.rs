@@ -167,3 +167,9 @@ fn a_planted_folder_or_link_is_refused() {
     in_foreign_folder.exits(3).says("is not a folder of yours");
     assert_eq!(std::fs::read_dir(suite.path("victim")).unwrap().count(), 1);
 }
+
+#[test]
+fn an_end_is_seen_when_another_thread_outlives_the_first() {
+    let suite = Suite::with_script("Launch outlive\nExpectExit 3");
+    suite.compile("outlive", &["-pthread"]).play().exits(0);
+}

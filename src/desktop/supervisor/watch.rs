@@ -211,7 +211,11 @@ impl Process {
             if thread.switches.replace(status.switches) != Some(status.switches) {
                 (sweep, thread.rested) = (Sweep::Stirred, 0);
             }
-            self.is_zombie = status.state == b'Z' && status.threads == 1;
+            // A process ends with its last thread, which need not wake the first.
+            let is_zombie = status.state == b'Z' && status.threads == 1;
+            if std::mem::replace(&mut self.is_zombie, is_zombie) != is_zombie {
+                sweep = Sweep::Stirred;
+            }
             (count, index) = (Some(status.threads), index + 1);
         }
         // With none known, such as after `exec` in another thread, they are looked for.
