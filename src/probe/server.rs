@@ -24,7 +24,7 @@ pub unsafe fn stand_in_for_xkbcomp(page: &Page, arguments: &[*const c_char]) -> 
 }
 
 /// The server closes a font file once it has read it, so nothing else tells which are in use.
-unsafe fn note_if_server(path: *const c_char) {
+pub unsafe fn note_opened(path: *const c_char) {
     const CREATE_AND_APPEND: c_int = 0o2101;
     if page::get().is_some_and(|page| page.server_pid.load(SeqCst) as isize == kernel!(GETPID)) {
         let list = kernel!(
@@ -36,16 +36,5 @@ unsafe fn note_if_server(path: *const c_char) {
         );
         kernel!(WRITE, list, path, CStr::from_ptr(path).count_bytes() + 1);
         kernel!(CLOSE, list);
-    }
-}
-
-hooks! {
-    /// Variadic, like `syscall`.
-    fn open |real| (path: *const c_char, flags: c_int, mode: c_uint) -> c_int {
-        let fd = real(path, flags, mode);
-        if fd >= 0 {
-            note_if_server(path);
-        }
-        fd
     }
 }

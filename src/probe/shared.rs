@@ -51,6 +51,8 @@ pub struct Page {
     pub exit_on_terminate: AtomicBool,
     /// A futex with a bit for each rank that has work to do; `turns.rs` has the rules.
     pub busy: AtomicU32,
+    /// A futex, always 0, on which threads wait until all others sleep; `pools.rs` has the reason.
+    pub standing_back: AtomicU32,
     /// A bit for each rank whose own thread is in a plain sleep, and so takes no input.
     pub deaf: AtomicU32,
     /// How many processes have connected to the X server, and the process of each rank.

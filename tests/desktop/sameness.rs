@@ -89,3 +89,15 @@ fn the_server_and_the_window_manager_always_answer_first() {
         "20 of 20\n"
     );
 }
+
+#[test]
+fn a_job_that_glib_gives_to_another_thread_is_done_first() {
+    let suite = Suite::with_script("Launch /usr/bin/python3 ${dir}/jobs.py\nExpectExit");
+    suite.write(
+        "jobs.py",
+        "import os\nfrom gi.repository import Gio\nfor name in map(str, range(30)):\n\
+         \tGio.File.new_for_path(name).make_directory_async(0, None, None)\n\
+         \tprint(os.path.exists(name))",
+    );
+    assert_eq!(suite.record(), "True\n".repeat(30));
+}

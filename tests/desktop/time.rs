@@ -148,3 +148,9 @@ fn a_sleeping_callback_is_waited_for_but_a_polling_loop_only_once() {
     assert_eq!(suite.pictures()[0].pixels[0], 0xff_0000);
     assert_eq!(suite.script(&script("poll")).record(), "a got a\na got b\na got c\n13\n");
 }
+
+#[test]
+fn the_rate_of_the_cycle_counter_need_not_be_measured() {
+    let suite = Suite::with_script("Launch cat /sys/devices/system/cpu/cpu0/tsc_freq_khz");
+    assert_eq!(suite.record(), "2500000\n");
+}

@@ -78,7 +78,9 @@ impl Supervisor {
 
     /// Lets go of what only the supervisor holds back. True if that may have woken a process.
     fn release_sleepers(&mut self) -> bool {
-        self.page.pass_turn_on() || self.terminals.release_closed(&self.threads)
+        self.page.call_one_back()
+            || self.page.pass_turn_on()
+            || self.terminals.release_closed(&self.threads)
     }
 
     pub(in crate::desktop) fn check_time(&self) -> Result<()> {
