@@ -1,7 +1,6 @@
 //! Lists what a desktop's pictures depend on, to explain why they changed.
 
-use super::Desktop;
-use crate::probe::SERVER_FILES;
+use super::{Desktop, fonts};
 use crate::visual::Environment;
 use std::collections::BTreeSet;
 use std::os::unix::fs::FileExt;
@@ -37,12 +36,8 @@ impl Desktop {
             ),
             ..Environment::default()
         };
-        let opened = std::fs::read_to_string(self.folder.join(SERVER_FILES)).unwrap_or_default();
-        let paths: BTreeSet<&Path> = opened
-            .split('\0')
-            .map(Path::new)
-            .chain(self.mapped_files.iter().map(AsRef::as_ref))
-            .collect();
+        let opened = fonts::opened(&self.folder);
+        let paths: BTreeSet<_> = opened.iter().chain(&self.mapped_files).collect();
         for path in paths.into_iter().filter(|path| path.parent() != Some(self.folder.path())) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             if FONT_ENDINGS.iter().any(|ending| name.ends_with(ending)) {

@@ -1,10 +1,9 @@
 //! Compiles the X server's keymap, and keeps it in the user's cache folder.
 
-use super::executable;
+use super::{cache, executable};
 use crate::error::{Error, Result};
 use std::io::Write;
 use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 /// A PC keyboard with no media keys, which leaves many keycodes spare, and with a key for each of
@@ -23,12 +22,6 @@ fn source(layouts: &str) -> String {
     )
 }
 
-fn cache_folder() -> Option<PathBuf> {
-    let named =
-        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(named.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("xqa"))
-}
-
 /// The keymap of XKB layouts such as `us,ru`, as the server reads it.
 pub fn compiled(layouts: &str) -> Result<Vec<u8>> {
     let (compiler, source) = (executable::require("xkbcomp", "x11-xkb-utils")?, source(layouts));
@@ -38,9 +31,8 @@ pub fn compiled(layouts: &str) -> Result<Vec<u8>> {
     let own = env!("CARGO_PKG_VERSION");
     let key =
         xxhash_rust::xxh3::xxh3_64(format!("checked by {own}{source}{versions:?}").as_bytes());
-    let cached =
-        cache_folder().map(|folder| (folder.join(format!("keymap-{key:016x}.xkm")), folder));
-    if let Some(Ok(keymap)) = cached.as_ref().map(|(path, _)| std::fs::read(path)) {
+    let name = format!("keymap-{key:016x}.xkm");
+    if let Some(Ok(keymap)) = cache::folder().map(|folder| std::fs::read(folder.join(&name))) {
         return Ok(keymap);
     }
     let mut command = Command::new(compiler);
@@ -59,14 +51,6 @@ pub fn compiled(layouts: &str) -> Result<Vec<u8>> {
             cause.trim()
         )));
     }
-    if let Some((path, folder)) = cached {
-        // Without a cache the next test only starts later.
-        _ = std::fs::create_dir_all(&folder).and_then(|()| {
-            let mut file = tempfile::NamedTempFile::new_in(folder)?;
-            file.write_all(&output.stdout)?;
-            file.as_file().sync_all()?;
-            Ok(file.persist(path)?)
-        });
-    }
+    cache::store(&name, || Some(output.stdout.clone()));
     Ok(output.stdout)
 }

@@ -2,10 +2,12 @@
 //! idleness is known and whose clock is xqa's.
 
 pub mod bus;
+mod cache;
 mod display;
 pub mod executable;
 pub mod files;
 mod folder;
+mod fonts;
 mod input;
 mod inventory;
 mod keymap;
@@ -136,6 +138,7 @@ impl Desktop {
 
 impl Drop for Desktop {
     fn drop(&mut self) {
+        fonts::keep_copies(&self.folder);
         if let (None, Some(layout)) = (&self.own_socket, &self.layout) {
             _ = layout.unbind_all(&self.display).map(|()| self.display.x.sync());
         }

@@ -3,7 +3,7 @@
 use super::folder::Folder;
 use super::supervisor::{Owner, Start, Supervisor};
 use super::variables::Variables;
-use super::{display::Display, executable, keymap};
+use super::{display::Display, executable, fonts, keymap};
 use crate::error::{Error, Result};
 use crate::probe::KEYMAP_FILE;
 use crate::settings::Settings;
@@ -40,6 +40,7 @@ pub fn start(
 ) -> Result<(Display, Socket)> {
     let executable = executable::require("Xvfb", "xvfb")?;
     fs_err::write(folder.join(KEYMAP_FILE), keymap::compiled(&settings.keyboard)?)?;
+    fonts::offer_copies(folder)?;
     let mut cookie = [0; 16];
     fs_err::File::open("/dev/urandom")?.read_exact(&mut cookie)?;
     let authority_file = folder.join("Xauthority");

@@ -24,10 +24,7 @@ hooks! {
     /// Variadic, like `syscall`.
     fn open |real| (path: *const c_char, flags: c_int, mode: c_uint) -> c_int {
         let fd = stand_in(path).unwrap_or_else(|| real(path, flags, mode));
-        if fd >= 0 {
-            server::note_opened(path);
-        }
-        fd
+        if fd >= 0 { server::opened(path, fd) } else { fd }
     }
 
     fn open64 |real| (path: *const c_char, flags: c_int, mode: c_uint) -> c_int {

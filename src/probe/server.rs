@@ -1,8 +1,9 @@
 //! What the probe does for the X server alone.
 
 use crate::page;
-use crate::shared::{KEYMAP_FILE, Page, SERVER_FILES};
+use crate::shared::{CACHE_LINK, FontCopy, KEYMAP_FILE, Page, SERVER_FILES};
 use crate::sys::*;
+use core::fmt::Write;
 use core::sync::atomic::Ordering::SeqCst;
 
 /// The server starts by running `sh -c '"…/xkbcomp" … "OUTPUT"'`, which takes a third of its
@@ -23,18 +24,40 @@ pub unsafe fn stand_in_for_xkbcomp(page: &Page, arguments: &[*const c_char]) -> 
     None
 }
 
-/// The server closes a font file once it has read it, so nothing else tells which are in use.
-pub unsafe fn note_opened(path: *const c_char) {
-    const CREATE_AND_APPEND: c_int = 0o2101;
-    if page::get().is_some_and(|page| page.server_pid.load(SeqCst) as isize == kernel!(GETPID)) {
-        let list = kernel!(
-            OPENAT,
-            AT_FDCWD,
-            page::path_of(SERVER_FILES).as_ptr(),
-            CREATE_AND_APPEND | O_CLOEXEC,
-            0o600
-        );
-        kernel!(WRITE, list, path, CStr::from_ptr(path).count_bytes() + 1);
-        kernel!(CLOSE, list);
+/// Takes a file that has just been opened, and gives the descriptor to use for it.
+pub unsafe fn opened(path: *const c_char, fd: c_int) -> c_int {
+    if page::get().is_none_or(|page| page.server_pid.load(SeqCst) as isize != kernel!(GETPID)) {
+        return fd;
     }
+    let path = CStr::from_ptr(path);
+    note(path);
+    match path.to_bytes().ends_with(b".gz").then(|| uncompressed_copy(fd)).flatten() {
+        Some(copy) => {
+            kernel!(CLOSE, fd);
+            copy
+        }
+        None => fd,
+    }
+}
+
+/// The server closes a font file once it has read it, so nothing else tells which are in use.
+unsafe fn note(path: &CStr) {
+    const CREATE_AND_APPEND: c_int = 0o2101;
+    let list = page::path_of(SERVER_FILES);
+    let list = kernel!(OPENAT, AT_FDCWD, list.as_ptr(), CREATE_AND_APPEND | O_CLOEXEC, 0o600);
+    kernel!(WRITE, list, path.as_ptr(), path.count_bytes() + 1);
+    kernel!(CLOSE, list);
+}
+
+/// `desktop/fonts.rs` makes these.
+unsafe fn uncompressed_copy(font: c_int) -> Option<c_int> {
+    const FROM_START: c_int = 0;
+    const FROM_END: c_int = 2;
+    let mut trailer = [0; 8];
+    kernel!(LSEEK, font, -8, FROM_END);
+    let length = kernel!(READ, font, trailer.as_mut_ptr(), trailer.len());
+    kernel!(LSEEK, font, 0, FROM_START);
+    let mut path = page::path_of(CACHE_LINK);
+    write!(path, "/{}", FontCopy(trailer)).ok().filter(|()| length == 8)?;
+    Some(kernel!(OPENAT, AT_FDCWD, path.as_ptr(), O_CLOEXEC) as c_int).filter(|&copy| copy >= 0)
 }

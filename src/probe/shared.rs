@@ -14,6 +14,8 @@ pub const TERMINAL_SOCKET: &str = "terminals";
 pub const KEYMAP_FILE: &str = "keymap.xkm";
 /// The path of each file that the X server has opened, ended by a zero byte.
 pub const SERVER_FILES: &str = "server-files";
+/// A link to the user's cache folder.
+pub const CACHE_LINK: &str = "cache";
 pub const HOME_FOLDER: &str = "home";
 
 pub const USER: &CStr = c"qauser";
@@ -144,4 +146,14 @@ pub struct Mailbox {
     /// Above `MAILBOX_BYTES` when the answer did not fit.
     pub length: AtomicU32,
     pub bytes: [AtomicU8; MAILBOX_BYTES],
+}
+
+/// The name in the cache of a font's uncompressed copy. It is made of the font's last bytes, which
+/// in gzip are the checksum and the length of the contents.
+pub struct FontCopy(pub [u8; 8]);
+
+impl core::fmt::Display for FontCopy {
+    fn fmt(&self, out: &mut core::fmt::Formatter) -> core::fmt::Result {
+        write!(out, "font-{:016x}.gz", u64::from_le_bytes(self.0))
+    }
 }

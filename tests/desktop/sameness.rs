@@ -101,3 +101,21 @@ fn a_job_that_glib_gives_to_another_thread_is_done_first() {
     );
     assert_eq!(suite.record(), "True\n".repeat(30));
 }
+
+#[test]
+fn fonts_from_the_cache_draw_the_same() {
+    let suite = Suite::with_script("Launch xcalc\nCompareScreen");
+    let run = |arguments: &[&str], cache: &str| {
+        let mut command = suite.command(arguments);
+        Outcome::from(command.env("XDG_CACHE_HOME", suite.path(cache)).output().unwrap())
+    };
+    suite.write("no folder", "");
+    run(&["-r"], "no folder").exits(0);
+    run(&[], "cache").exits(0);
+    run(&[], "cache").exits(0);
+    // Only a server that reads the copies can miss them.
+    let entries = std::fs::read_dir(suite.path("cache/xqa")).unwrap().map(|it| it.unwrap().path());
+    let copies = entries.filter(|path| path.extension().is_some_and(|it| it == "gz"));
+    assert!(copies.inspect(|path| std::fs::write(path, "").unwrap()).count() > 2);
+    assert!(!run(&[], "cache").stdout.contains("PASS"));
+}
