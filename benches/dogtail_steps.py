@@ -1,4 +1,4 @@
-"""dogtail_steps.py COUNT LABEL PROGRAM...: clicks by name and takes a screenshot, COUNT times.
+"""dogtail_steps.py COUNT LABEL,... PROGRAM...: clicks by name and takes a screenshot, COUNT times.
 
 It runs on the caller's display and session bus, and prints the milliseconds that a step took.
 """
@@ -9,7 +9,7 @@ import sys
 import time
 from typing import Any
 
-count, label, program = int(sys.argv[1]), sys.argv[2], sys.argv[3:]
+count, labels, program = int(sys.argv[1]), sys.argv[2].split(","), sys.argv[3:]
 config = importlib.import_module("dogtail.config").config
 config.logDebugToFile = config.logDebugToStdOut = config.checkForA11y = False
 config.actionDelay = config.defaultDelay = config.typingDelay = 0
@@ -23,14 +23,15 @@ with subprocess.Popen(program, stdout=subprocess.DEVNULL) as process:
             own = [it for it in tree.root.applications() if it.get_process_id() == process.pid]
         app = own[0]
 
-        def step() -> None:
+        def step(label: str) -> None:
             app.child(name=label).click()
             utils.screenshot("step.png", timeStamp=False)
 
-        step()
+        for label in labels:
+            step(label)
         start = time.perf_counter()
-        for _ in range(count):
-            step()
+        for number in range(count):
+            step(labels[number % len(labels)])
         print((time.perf_counter() - start) * 1000 / count)
     finally:
         process.kill()

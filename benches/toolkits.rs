@@ -21,17 +21,17 @@ const PEER_STEPS: usize = 10;
 struct Case {
     toolkit: &'static str,
     program: String,
-    /// The first widget with this label is clicked.
-    label: &'static str,
+    /// The first widget with each of these labels is clicked in turn.
+    labels: &'static [&'static str],
     /// dogtail cannot see Tk, and cannot place a click in GTK 4.
     suits_dogtail: bool,
 }
 
-fn cases() -> [Case; 5] {
-    let case = |toolkit, program: &str, label, suits_dogtail| Case {
+fn cases() -> [Case; 8] {
+    let case = |toolkit, program: &str, labels, suits_dogtail| Case {
         toolkit,
         program: program.into(),
-        label,
+        labels,
         suits_dogtail,
     };
     let styles = format!(
@@ -39,11 +39,14 @@ fn cases() -> [Case; 5] {
         std::env::consts::ARCH
     );
     [
-        case("gtk3", "gtk3-widget-factory", "togglebutton", true),
-        case("gtk4", "gtk4-widget-factory", "togglebutton", false),
-        case("qt5", &styles, "Toggle Push Button", true),
-        case("qt6", "/usr/lib/qt6/bin/designer", "Show this Dialog on Startup", true),
-        case("tk", &format!("{ROOT}/tests/programs/form.tcl"), "Bold", false),
+        case("gtk3", "gtk3-widget-factory", &["togglebutton"], true),
+        case("gtk3", "gtk3-widget-factory", &["page 2", "page 1"], true),
+        case("gtk3", &format!("{ROOT}/tests/programs/form_gtk.py 3"), &["Bold"], true),
+        case("gtk4", "gtk4-widget-factory", &["togglebutton"], false),
+        case("gtk4", "gtk4-widget-factory", &["page 2", "page 1"], false),
+        case("qt5", &styles, &["Toggle Push Button"], true),
+        case("qt6", "/usr/lib/qt6/bin/designer", &["Show this Dialog on Startup"], true),
+        case("tk", &format!("{ROOT}/tests/programs/form.tcl"), &["Bold"], false),
     ]
 }
 
@@ -69,13 +72,14 @@ impl Case {
         run(Command::new(env!("CARGO_BIN_EXE_xqa")).args(arguments).current_dir(suite))
     }
 
-    /// The scripts differ by [`OWN_STEPS`]; like dogtail, both leave the first step untimed.
+    /// The scripts differ by [`OWN_STEPS`]; like dogtail, both leave the first round untimed.
     fn record(&self, suite: &Path) {
-        for (name, steps) in [("bench-long.scr", OWN_STEPS + 1), ("bench-short.scr", 1)] {
-            let Self { program, label, .. } = self;
-            let script = format!(
-                "Launch {program}\nRepeat {steps}\nClick \"{label}\"[1]\nCompareScreen\nEnd"
-            );
+        let Self { program, labels, .. } = self;
+        let step = |label| format!("Click \"{label}\"[1]\nCompareScreen\n");
+        let round = String::from_iter(labels.iter().map(step));
+        let most = OWN_STEPS / labels.len() + 1;
+        for (name, rounds) in [("bench-long.scr", most), ("bench-short.scr", 1)] {
+            let script = format!("Launch {program}\nRepeat {rounds}\n{round}End");
             std::fs::write(suite.join(name), script).unwrap();
             self.xqa(suite, &["-r", name]);
         }
@@ -102,22 +106,24 @@ impl Case {
         ]);
         command.args(["sh", "-c", "mwm & exec python3 \"$@\"", "sh"]);
         command.arg(format!("{ROOT}/benches/dogtail_steps.py")).arg(PEER_STEPS.to_string());
-        command.args([self.label, &self.program]).env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1");
+        command.arg(self.labels.join(",")).args(self.program.split(' '));
+        command.env("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1");
         let said = run(&mut command);
         said.lines().rev().find_map(|line| line.parse().ok()).expect(&said)
     }
 
     /// The recipe has no names, and counts the move and the click as a step each.
     fn recipe_step(&self, suite: &Path, spike: &Path) -> f64 {
-        let tree = self.xqa(suite, &["tree", "--", &self.program]);
-        let line = tree.lines().find(|line| line.contains(&format!("\"{}\"", self.label))).unwrap();
-        let corner = line.rsplit('+').take(2).map(|it| it.parse::<i32>().unwrap() + 8);
-        let [y, x] = Vec::from_iter(corner)[..] else { panic!("{line}") };
-        std::fs::write(
-            suite.join("steps"),
-            format!("move {x} {y}\nclick 1\n").repeat(PEER_STEPS / 2),
-        )
-        .unwrap();
+        let words = Vec::from_iter(["tree", "--"].into_iter().chain(self.program.split(' ')));
+        let tree = self.xqa(suite, &words);
+        let click = |label| {
+            let line = tree.lines().find(|line| line.contains(&format!("\"{label}\""))).unwrap();
+            let corner = line.rsplit('+').take(2).map(|it| it.parse::<i32>().unwrap() + 8);
+            let [y, x] = Vec::from_iter(corner)[..] else { panic!("{line}") };
+            format!("move {x} {y}\nclick 1\n")
+        };
+        let steps = String::from_iter(self.labels.iter().cycle().take(PEER_STEPS / 2).map(click));
+        std::fs::write(suite.join("steps"), steps).unwrap();
         let said =
             run(peer(spike.join("xdotool-recipe.sh"), suite).args(["steps", "0.1", &self.program]));
         said.lines().find_map(|line| line.strip_suffix(" ms a step")?.parse().ok()).expect(&said)
@@ -141,7 +147,7 @@ fn main() {
             recipe.push(case.recipe_step(folder.path(), &spike));
         }
         let [real, cpu] = [real, cpu].map(median);
-        print!("{}: xqa {real:.1} ms ({cpu:.1} ms of processor)", case.toolkit);
+        print!("{} {:?}: xqa {real:.1} ms ({cpu:.1} ms of processor)", case.toolkit, case.labels);
         for (name, time) in [
             ("dogtail", case.suits_dogtail.then(|| median(dogtail))),
             ("recipe", Some(median(recipe))),
