@@ -80,3 +80,14 @@ fn an_athena_text_from_a_file_gives_what_it_holds() {
         suite.write("n.txt", &notes).play().exits(0);
     }
 }
+
+#[test]
+fn an_athena_text_that_does_not_echo_tells_nothing() {
+    for (echo, text) in [("on", "hunter2"), ("off", "")] {
+        let suite = Suite::with_script(&format!(
+            "Launch xedit -xrm '*filename*echo: {echo}'\nHover filename\nInputString \"hunter2\"\n\
+             Expect filename text \"{text}\""
+        ));
+        suite.play().exits(0);
+    }
+}

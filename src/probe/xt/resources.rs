@@ -76,6 +76,8 @@ pub unsafe fn describe_as(widget: Widget, name: &CStr, form: &[u8], answer: &mut
     let place = || if name == c"x" { (*widget).x } else { (*widget).y };
     match form {
         _ if name == c"x" || name == c"y" => answer.field(place()),
+        // What a password field holds stays in the program.
+        b"XawText" if get_or(widget, c"echo", 1u8) == 0 => answer.field(""),
         b"XawText" if append_athena_file(widget, answer).is_some() => answer.field(""),
         b"String" | b"XawText" => answer.text_field(get_or(widget, name, null())),
         b"owned string" => {
