@@ -1,8 +1,8 @@
 //! Keeps uncompressed copies of the X server's fonts, which the probe gives it in their place.
 //! Inflating the fonts of one UTF-8 font set is a tenth of a test's fixed cost.
 
-use super::{Folder, cache};
-use crate::probe::{CACHE_LINK, FontCopy, SERVER_FILES};
+use super::{Folder, Variables, cache};
+use crate::probe::{CACHE_VARIABLE, FontCopy, SERVER_FILES};
 use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use std::io::{Read, Write};
 use std::os::unix::fs::FileExt;
@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 
 const LARGEST_FONT: u64 = 32 << 20;
 
-pub fn offer_copies(folder: &Folder) -> std::io::Result<()> {
-    cache::folder()
-        .map_or(Ok(()), |cache| std::os::unix::fs::symlink(cache, folder.join(CACHE_LINK)))
+/// `variables` are the server's.
+pub fn offer_copies(variables: &mut Variables) {
+    cache::folder().inspect(|it| variables.set(&*CACHE_VARIABLE.to_string_lossy(), it));
 }
 
 /// The files that the server has opened so far.

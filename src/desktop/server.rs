@@ -40,7 +40,6 @@ pub fn start(
 ) -> Result<(Display, Socket)> {
     let executable = executable::require("Xvfb", "xvfb")?;
     fs_err::write(folder.join(KEYMAP_FILE), keymap::compiled(&settings.keyboard)?)?;
-    fonts::offer_copies(folder)?;
     let mut cookie = [0; 16];
     fs_err::File::open("/dev/urandom")?.read_exact(&mut cookie)?;
     let authority_file = folder.join("Xauthority");
@@ -73,6 +72,7 @@ pub fn start(
     announcement.set_nonblocking(true)?;
     supervisor.page.keymap_is_waiting.store(true, SeqCst);
     let mut own_variables = variables.clone();
+    fonts::offer_copies(&mut own_variables);
     // Huge pages spare it a page fault for each row of the screen.
     own_variables.set("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1");
     let start = Start {

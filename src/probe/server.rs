@@ -1,7 +1,7 @@
 //! What the probe does for the X server alone.
 
 use crate::page;
-use crate::shared::{CACHE_LINK, FontCopy, KEYMAP_FILE, Page, SERVER_FILES};
+use crate::shared::{CACHE_VARIABLE, FontCopy, KEYMAP_FILE, Page, SERVER_FILES};
 use crate::sys::*;
 use core::fmt::Write;
 use core::sync::atomic::Ordering::SeqCst;
@@ -57,7 +57,8 @@ unsafe fn uncompressed_copy(font: c_int) -> Option<c_int> {
     kernel!(LSEEK, font, -8, FROM_END);
     let length = kernel!(READ, font, trailer.as_mut_ptr(), trailer.len());
     kernel!(LSEEK, font, 0, FROM_START);
-    let mut path = page::path_of(CACHE_LINK);
+    let cache = CStr::from_ptr(getenv(CACHE_VARIABLE.as_ptr()).as_ref()?);
+    let mut path = Text::<1024>::of(&[cache.to_bytes()]);
     write!(path, "/{}", FontCopy(trailer)).ok().filter(|()| length == 8)?;
     Some(kernel!(OPENAT, AT_FDCWD, path.as_ptr(), O_CLOEXEC) as c_int).filter(|&copy| copy >= 0)
 }

@@ -6,6 +6,8 @@ use core::sync::atomic::{
     AtomicBool, AtomicI32, AtomicI64, AtomicU8, AtomicU32, AtomicU64, Ordering::SeqCst,
 };
 
+/// Tells the X server's probe where the user's cache folder is.
+pub const CACHE_VARIABLE: &CStr = c"XQA_CACHE";
 /// Names the desktop's folder, which holds the files below.
 pub const FOLDER_VARIABLE: &CStr = c"XQA_DESKTOP";
 pub const PAGE_FILE: &str = "clock";
@@ -14,8 +16,6 @@ pub const TERMINAL_SOCKET: &str = "terminals";
 pub const KEYMAP_FILE: &str = "keymap.xkm";
 /// The path of each file that the X server has opened, ended by a zero byte.
 pub const SERVER_FILES: &str = "server-files";
-/// A link to the user's cache folder.
-pub const CACHE_LINK: &str = "cache";
 pub const HOME_FOLDER: &str = "home";
 
 pub const USER: &CStr = c"qauser";
