@@ -7,7 +7,6 @@
 use crate::shared::SECOND;
 use crate::sys::*;
 use crate::{clock, page};
-use core::fmt::Write;
 use core::sync::atomic::Ordering::SeqCst;
 
 const AT_SYMLINK_NOFOLLOW: c_int = 0x100;
@@ -58,15 +57,11 @@ impl File {
             modified
         };
         let stamp_if_ours = |fd: isize| {
-            let mut link = Text::<32>::of(&[]);
-            write!(link, "/proc/self/fd/{fd}").ok()?;
-            let mut target = [0u8; page::FOLDER_MAX];
-            kernel!(READLINKAT, AT_FDCWD, link.as_ptr(), target.as_mut_ptr(), target.len());
-            target
+            name_of::<{ page::FOLDER_MAX }>(fd)
                 .strip_prefix(page::folder())
                 .filter(|rest| matches!(rest.first(), Some(b'/' | 0)))?;
             if is_fresh {
-                kernel!(UTIMENSAT, AT_FDCWD, link.as_ptr(), [time, time].as_ptr(), 0);
+                kernel!(UTIMENSAT, AT_FDCWD, link_to(fd).as_ptr(), [time, time].as_ptr(), 0);
             }
             Some(time)
         };

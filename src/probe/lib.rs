@@ -11,6 +11,8 @@
 )]
 
 #[macro_use]
+mod loader;
+#[macro_use]
 mod sys;
 
 mod clock;
@@ -48,6 +50,7 @@ unsafe extern "C" fn start(count: c_int, arguments: *const *const c_char) {
     let Some(page) = page::get() else { return };
     server::stand_in_for_xkbcomp(page, core::slice::from_raw_parts(arguments, count as usize));
     page::forget_previous_image(page);
+    pools::find_glib();
     signals::install(page);
     terminals::unbuffer_output(page);
 }

@@ -6,26 +6,53 @@
 
 use crate::page;
 use crate::sys::*;
+use core::ptr::{null, null_mut};
+use core::sync::atomic::{AtomicBool, AtomicI64, AtomicPtr, AtomicU32, Ordering::Relaxed};
+
+type Object = *mut c_void;
 
 /// Real time, for a job that keeps busy until the thread that started it goes on.
 const PATIENCE: Timespec = Timespec { seconds: 5, nanoseconds: 0 };
+/// More jobs than this at one instant are a computation, which standing back would only slow.
+const MOST_JOBS: u32 = 1000;
+
+static PUSH: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
+static HAS_GIVEN_UP: AtomicBool = AtomicBool::new(false);
+static INSTANT: AtomicI64 = AtomicI64::new(0);
+static JOBS: AtomicU32 = AtomicU32::new(0);
+
+/// A later look would need the loader's lock, which a constructor may hold while it waits for a job.
+pub unsafe fn find_glib() {
+    hidden_from(null(), &PUSH, c"g_thread_pool_push");
+}
 
 unsafe fn stand_back() {
     const FUTEX_WAIT: c_int = 0;
     let Some(page) = page::with_virtual_clock() else { return };
-    let word = page.standing_back.as_ptr();
-    while kernel!(FUTEX, word, FUTEX_WAIT, 0, core::ptr::from_ref(&PATIENCE)) == -EINTR as isize {}
+    let now = page.now.load(Relaxed);
+    if INSTANT.swap(now, Relaxed) != now {
+        JOBS.store(0, Relaxed);
+    }
+    let mut waits = JOBS.fetch_add(1, Relaxed) < MOST_JOBS && !HAS_GIVEN_UP.load(Relaxed);
+    while waits {
+        let limit = core::ptr::from_ref(&PATIENCE);
+        let error = -kernel!(FUTEX, page.standing_back.as_ptr(), FUTEX_WAIT, 0, limit) as c_int;
+        HAS_GIVEN_UP.fetch_or(error == ETIMEDOUT, Relaxed);
+        waits = error == EINTR;
+    }
 }
 
-hooks! {
-    fn g_thread_pool_push(pool: *mut c_void, job: *mut c_void, error: *mut c_void) -> c_int {
-        // An interpreter loads GLib outside the global scope.
-        let real = function!(
-            loaded_library(c"libglib-2.0.so.0"),
-            g_thread_pool_push(*mut c_void, *mut c_void, *mut c_void) -> c_int
-        );
-        let result = real.unwrap_or_else(|| abort())(pool, job, error);
-        stand_back();
-        result
-    }
+hook_with_caller!(g_thread_pool_push => push, "rcx", "x3");
+
+unsafe extern "C" fn push(
+    pool: Object,
+    job: Object,
+    error: Object,
+    caller: *const c_void,
+) -> c_int {
+    type Push = Option<unsafe extern "C" fn(Object, Object, Object) -> c_int>;
+    let real: Push = core::mem::transmute(hidden_from(caller, &PUSH, c"g_thread_pool_push"));
+    let result = real.unwrap_or_else(|| abort())(pool, job, error);
+    stand_back();
+    result
 }

@@ -1,8 +1,8 @@
 //! System calls, and the little of the C library that the probe needs.
 
+pub use crate::loader::*;
 use crate::shared::SECOND;
 pub use core::ffi::{CStr, c_char, c_int, c_long, c_uint, c_void};
-use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 pub const EINTR: c_int = 4;
 pub const EAGAIN: c_int = 11;
@@ -10,16 +10,12 @@ pub const EINVAL: c_int = 22;
 pub const ETIMEDOUT: c_int = 110;
 pub const AT_FDCWD: c_int = -100;
 pub const O_CLOEXEC: c_int = 0o2000000;
-pub const RTLD_NEXT: *mut c_void = -1isize as _;
 
 #[link(name = "c")]
 #[link(name = "dl")]
 #[link(name = "pthread")]
 unsafe extern "C" {
     pub fn abort() -> !;
-    fn dlerror() -> *const c_char;
-    pub fn dlopen(file: *const c_char, flags: c_int) -> *mut c_void;
-    pub fn dlsym(handle: *mut c_void, name: *const c_char) -> *mut c_void;
     pub fn getenv(name: *const c_char) -> *const c_char;
     pub fn pthread_self() -> usize;
     fn pthread_setcanceltype(kind: c_int, old: *mut c_int) -> c_int;
@@ -96,71 +92,6 @@ pub unsafe fn keeping_errno(work: impl FnOnce()) {
     let saved = *__errno_location();
     work();
     *__errno_location() = saved;
-}
-
-/// The scope of a library, or null if the program has not loaded it. An interpreter loads its
-/// toolkit outside the global scope.
-pub unsafe fn loaded_library(file: &CStr) -> *mut c_void {
-    const LAZY_AND_NO_LOAD: c_int = 1 | 4;
-    let library = dlopen(file.as_ptr(), LAZY_AND_NO_LOAD);
-    // The program's next look at `dlerror` must not find this failure.
-    dlerror();
-    library
-}
-
-/// The address of a symbol, looked up once.
-pub unsafe fn symbol(cache: &AtomicPtr<c_void>, scope: *mut c_void, name: &str) -> *mut c_void {
-    if cache.load(Relaxed).is_null() {
-        cache.store(dlsym(scope, name.as_ptr().cast()), Relaxed);
-    }
-    cache.load(Relaxed)
-}
-
-/// A C function of the given type, if one of that name is in `scope`.
-macro_rules! function {
-    ($scope:expr, $name:ident($($kind:ty),*) $(-> $result:ty)?) => {{
-        use core::sync::atomic::AtomicPtr;
-        static CACHE: AtomicPtr<core::ffi::c_void> = AtomicPtr::new(core::ptr::null_mut());
-        let address = $crate::sys::symbol(&CACHE, $scope, concat!(stringify!($name), "\0"));
-        core::mem::transmute::<
-            *mut core::ffi::c_void,
-            Option<unsafe extern "C" fn($($kind),*) $(-> $result)?>,
-        >(address)
-    }};
-}
-
-/// Calls a function that is in `scope`, or gives up if there is none.
-macro_rules! call_in {
-    ($scope:expr, $name:ident($($argument:expr => $kind:ty),*) $(-> $result:ty)?) => {
-        function!($scope, $name($($kind),*) $(-> $result)?)?($($argument),*)
-    };
-}
-
-/// The definition that the probe's own hides.
-macro_rules! next {
-    ($($signature:tt)*) => {
-        function!($crate::sys::RTLD_NEXT, $($signature)*).unwrap_or_else(|| $crate::sys::abort())
-    };
-}
-
-/// Defines C functions. One written `name | real | (…)` can call the hidden definition as `real`.
-macro_rules! hooks {
-    ($(
-        $(#[$note:meta])*
-        fn $name:ident $(| $real:ident |)? ($($argument:ident: $kind:ty),*) -> $result:ty $body:block
-    )*) => {$(
-        hooks!(@one $(#[$note])* $name [$($real)?] ($($argument: $kind),*) $result $body);
-    )*};
-    (@one $(#[$note:meta])* $name:ident [$($real:ident)?] ($($argument:ident: $kind:ty),*) $result:ty $body:block) => {
-        $(#[$note])*
-        #[unsafe(no_mangle)]
-        unsafe extern "C" fn $name($($argument: $kind),*) -> $result {
-            hooks!(@bind [$($real)?] $name($($kind),*) -> $result);
-            $body
-        }
-    };
-    (@bind [] $($signature:tt)*) => {};
-    (@bind [$real:ident] $($signature:tt)*) => { let $real = next!($($signature)*); };
 }
 
 #[repr(C)]
@@ -243,6 +174,20 @@ impl<const N: usize> core::fmt::Write for Text<N> {
         self.push(part.as_bytes());
         Ok(())
     }
+}
+
+pub fn link_to(fd: isize) -> Text<32> {
+    use core::fmt::Write;
+    let mut link = Text::of(&[]);
+    _ = write!(link, "/proc/self/fd/{fd}");
+    link
+}
+
+/// The start of what `/proc` calls an open file, padded with zeros.
+pub unsafe fn name_of<const N: usize>(fd: isize) -> [u8; N] {
+    let mut target = [0; N];
+    kernel!(READLINKAT, AT_FDCWD, link_to(fd).as_ptr(), target.as_mut_ptr(), N);
+    target
 }
 
 /// `struct msghdr`.

@@ -119,3 +119,15 @@ fn fonts_from_the_cache_draw_the_same() {
     assert!(copies.inspect(|path| std::fs::write(path, "").unwrap()).count() > 2);
     assert!(!run(&[], "cache").stdout.contains("PASS"));
 }
+
+#[test]
+fn a_flood_of_glib_jobs_is_left_to_run() {
+    let suite = Suite::with_script("Launch /usr/bin/python3 ${dir}/jobs.py\nExpectExit");
+    suite.write(
+        "jobs.py",
+        "import os\nfrom gi.repository import Gio\nfor name in map(str, range(1500)):\n\
+         \tGio.File.new_for_path(name).make_directory_async(0, None, None)\n\
+         \tif not os.path.exists(name):\n\t\tprint(int(name) >= 1000)\n\t\tbreak",
+    );
+    assert_eq!(suite.record(), "True\n");
+}

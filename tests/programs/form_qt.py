@@ -33,6 +33,12 @@ def compute() -> None:
     print("computed")
 
 
+def reload() -> None:
+    """Waits inside a slot, where a real program may have a model half changed."""
+    Core.QProcess.execute("sleep", ["3"])
+    print("reloaded")
+
+
 def pressed(event: Any) -> None:
     if event.button() == Core.Qt.MouseButton.LeftButton:
         print("single")
@@ -45,6 +51,7 @@ entry(file, "Open")
 entry(file, "Print").setEnabled(False)
 entry(file.addMenu("Recent"), "notes")
 file.addAction("Compute", compute).setShortcut("F5")
+file.addAction("Reload", reload).setShortcut("F6")
 context = Qt.QMenu(window)
 entry(context, "Inspect")
 

@@ -53,6 +53,20 @@ fn qt_is_clicked_by_name_at_any_scale_and_with_no_bus() {
 }
 
 #[test]
+fn a_qt_password_field_tells_none_of_its_strings() {
+    Qt6.play("Click secret\nInputString \"hunter2\"\nKey ctrl+a\nExpect secret selectedText \"\"")
+        .exits(1)
+        .says("does not tell its `selectedText`");
+}
+
+#[test]
+fn qt_is_not_asked_while_a_slot_waits() {
+    for toolkit in [Qt5, Qt6] {
+        toolkit.prints("Key F6\nWaitFor cell:\"part 3\"", &["reloaded"]);
+    }
+}
+
+#[test]
 fn two_copies_of_a_program_are_told_apart() {
     for toolkit in [Gtk3, Qt5, Tk] {
         toolkit

@@ -7,7 +7,7 @@ use crate::contract::EARLY_VARIABLE;
 use crate::records::{Record, Widget, is_a, list};
 use crate::sys::*;
 use crate::{Arg, is_asked};
-use core::ptr::{null, null_mut};
+use core::ptr::null_mut;
 use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
 
 type Pointer = *mut c_void;
@@ -16,23 +16,13 @@ type Pointer = *mut c_void;
 const PANEL: &CStr = c"Test Instructions";
 const MAX_ARGS: usize = 128;
 
-/// `Dl_info`.
-#[repr(C)]
-struct Symbol {
-    file: *const c_char,
-    rest: [usize; 3],
-}
-
 unsafe extern "C" {
     fn backtrace(frames: *mut Pointer, room: c_int) -> c_int;
-    fn dladdr(address: *const c_void, symbol: *mut Symbol) -> c_int;
     fn usleep(microseconds: c_uint) -> c_int;
 }
 
 unsafe fn file_of(address: *const c_void) -> &'static [u8] {
-    let mut symbol = Symbol { file: null(), rest: [0; 3] };
-    dladdr(address, &mut symbol);
-    if symbol.file.is_null() { b"" } else { CStr::from_ptr(symbol.file).to_bytes() }
+    file_at(address).map_or(b"", CStr::to_bytes)
 }
 
 /// Whether to act. Motif calls the same functions for the parts of its own widgets.

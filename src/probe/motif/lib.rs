@@ -11,8 +11,12 @@
 )]
 
 #[macro_use]
+#[path = "../loader.rs"]
+#[expect(dead_code, unused_macros, reason = "shared with the probe")]
+mod loader;
+#[macro_use]
 #[path = "../sys.rs"]
-#[expect(dead_code, unused_imports, unused_macros, reason = "shared with the probe")]
+#[expect(dead_code, unused_imports, reason = "shared with the probe")]
 mod sys;
 
 /// A function of Xlib, Xt or Motif, if the program has it.

@@ -21,6 +21,7 @@ const SELECTED: u64 = 1 << 1;
 const FOCUSED: u64 = 1 << 3;
 const CHECKED: u64 = 1 << 6;
 const INVISIBLE_OR_OFF_SCREEN: u64 = 3 << 17;
+const PASSWORD: u64 = 1 << 27;
 const MULTI_LINE: u64 = 1 << 33;
 
 const TEXT_INTERFACE: c_int = 0;
@@ -115,9 +116,16 @@ impl Accessible {
         Some(method!(self.companion(CELL_INTERFACE)?, 3() -> QList))
     }
 
-    pub unsafe fn property(self, name: &CStr) -> Option<QVariant> {
+    /// As text. A password field tells none of its strings.
+    pub unsafe fn property(self, name: &CStr) -> Option<QString> {
         let (object, name) = (self.object()?, name.as_ptr());
-        Some(call!(_ZNK7QObject8propertyEPKc(object => Object, name => *const c_char) -> QVariant))
+        let value =
+            call!(_ZNK7QObject8propertyEPKc(object => Object, name => *const c_char) -> QVariant);
+        let is_string = value.is_string()?;
+        let is_told = |text: &QString| {
+            if is_string { self.state().0 & PASSWORD == 0 } else { !text.is_empty() }
+        };
+        value.text().filter(is_told)
     }
 
     /// The mangled name of its C++ class, from the type information before its table.

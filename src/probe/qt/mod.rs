@@ -9,6 +9,7 @@ macro_rules! call {
 }
 
 mod accessible;
+pub mod event_loop;
 mod rows;
 mod tree;
 mod values;
@@ -43,11 +44,11 @@ pub unsafe fn is_loaded() -> bool {
 /// The question is `rows FIRST LAST` for the tree, with those rows of each table besides the ones
 /// in view, or `property ID NAME`.
 pub unsafe fn answer(mut question: Question, answer: &mut Answer) -> Option<()> {
-    (!library().is_null()).then_some(())?;
+    (!library().is_null() && event_loop::is_waiting()).then_some(())?;
     if question.word()? == c"rows" {
         return tree::describe_all([question.number()?, question.number()?], answer);
     }
     let widget = Accessible::with_id(question.number()? as c_uint)?;
-    answer.field(widget.property(question.word()?)?.text()?);
+    answer.field(widget.property(question.word()?)?);
     Some(())
 }

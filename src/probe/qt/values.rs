@@ -34,6 +34,10 @@ impl Drop for Shared {
 pub struct QString(Shared);
 
 impl QString {
+    pub unsafe fn is_empty(&self) -> bool {
+        self.units().is_empty()
+    }
+
     unsafe fn units(&self) -> &[u16] {
         let [block, mut first, mut length] = self.0.0;
         if block != 0 && !is_version_6() {
@@ -77,11 +81,14 @@ impl QVariant {
         Some(call!(_ZNK8QVariant8toDoubleEPb(self => *const Self, 0 => usize) -> f64))
     }
 
-    /// None if it holds nothing, or what Qt cannot put into words.
-    pub unsafe fn text(&self) -> Option<QString> {
+    pub unsafe fn is_string(&self) -> Option<bool> {
         let kind = call!(_ZNK8QVariant8typeNameEv(self => *const Self) -> *const c_char);
-        let text = call!(_ZNK8QVariant8toStringEv(self => *const Self) -> QString);
-        (!text.units().is_empty() || crate::record::utf8(kind) == "QString").then_some(text)
+        Some(crate::record::utf8(kind) == "QString")
+    }
+
+    /// Empty for what Qt cannot put into words.
+    pub unsafe fn text(&self) -> Option<QString> {
+        Some(call!(_ZNK8QVariant8toStringEv(self => *const Self) -> QString))
     }
 }
 

@@ -1,5 +1,6 @@
 //! `poll`, `select` and `epoll_wait`.
 
+use crate::qt::event_loop;
 use crate::shared::MILLISECOND;
 use crate::signals::{MASK_BYTES, Mask, without_wake};
 use crate::sys::*;
@@ -24,7 +25,7 @@ unsafe fn with_span(span: *const Timespec, wait: impl FnOnce(Option<i64>) -> c_i
 unsafe fn poll_for(fds: *mut PollFd, count: usize, span: Option<i64>, mask: *const Mask) -> c_int {
     without_wake(mask, |mask| {
         let wait = || for_events(span, |limit| kernel!(PPOLL, fds, count, limit, mask, MASK_BYTES));
-        to_libc(deaf_if(count == 0, wait).0) as c_int
+        to_libc(deaf_if(count == 0, || event_loop::polling(fds, count, wait)).0) as c_int
     })
 }
 

@@ -5,24 +5,17 @@ use super::records::{free, list};
 use crate::shared::MILLISECOND;
 use crate::sys::*;
 use core::ptr::null_mut;
+use core::sync::atomic::AtomicPtr;
 
 /// How late this lets one of Xt's timers or other inputs be noticed.
 const NAP: i64 = 10 * MILLISECOND;
 
-/// Adds the return address to the arguments.
-#[unsafe(naked)]
-#[unsafe(no_mangle)]
-unsafe extern "C" fn XtAppPending(_application: *mut c_void) -> usize {
-    #[cfg(target_arch = "x86_64")]
-    core::arch::naked_asm!("mov rsi, [rsp]", "jmp {}", sym pending);
-    #[cfg(target_arch = "aarch64")]
-    core::arch::naked_asm!("mov x1, x30", "b {}", sym pending);
-}
+hook_with_caller!(XtAppPending => pending, "rsi", "x1");
 
 unsafe extern "C" fn pending(application: *mut c_void, caller: *const c_void) -> usize {
-    // A plug-in may have loaded Xt outside the global scope.
-    let real = function!(RTLD_NEXT, XtAppPending(*mut c_void) -> usize)
-        .or_else(|| function!(loaded_library(c"libXt.so.6"), XtAppPending(*mut c_void) -> usize));
+    type Pending = Option<unsafe extern "C" fn(*mut c_void) -> usize>;
+    static REAL: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
+    let real: Pending = core::mem::transmute(hidden_from(caller, &REAL, c"XtAppPending"));
     let kinds = real.unwrap_or_else(|| abort())(application);
     if kinds == 0 && is_in_motif(caller) {
         wait_for_server(application);
@@ -31,12 +24,7 @@ unsafe extern "C" fn pending(application: *mut c_void, caller: *const c_void) ->
 }
 
 unsafe fn is_in_motif(address: *const c_void) -> bool {
-    unsafe extern "C" {
-        fn dladdr(address: *const c_void, found: *mut [*const c_char; 4]) -> c_int;
-    }
-    let mut found = [core::ptr::null(); 4];
-    dladdr(address, &mut found) != 0
-        && CStr::from_ptr(found[0]).to_bytes().windows(9).any(|part| part == b"libXm.so.")
+    file_at(address).is_some_and(|file| file.to_bytes().windows(9).any(|part| part == b"libXm.so."))
 }
 
 unsafe fn wait_for_server(application: *mut c_void) -> Option<()> {
