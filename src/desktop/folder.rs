@@ -25,8 +25,10 @@ pub struct Folder {
 }
 
 impl Folder {
+    pub const PREFIX: &str = "/tmp/xqa-";
+
     pub fn path_for(test: &str) -> PathBuf {
-        format!("/tmp/xqa-{:016x}", xxhash_rust::xxh3::xxh3_64(test.as_bytes())).into()
+        format!("{}{:016x}", Self::PREFIX, xxhash_rust::xxh3::xxh3_64(test.as_bytes())).into()
     }
 
     pub fn claim(test: &str) -> Result<Self> {

@@ -97,8 +97,12 @@ fn layers<'t>(tree: &'t Widget, top_levels: &[TopLevel]) -> [Vec<&'t Widget>; 2]
             menus.push(widget);
         }
     }
-    // GTK 3 draws a popover inside its window.
-    menus.extend(windows.iter().flat_map(|it| it.walk()).filter(|it| it.role == Role::Menu));
+    // GTK 3's popovers and Qt Quick's menus are drawn inside their window, the top one last.
+    for window in &windows {
+        let start = menus.len();
+        menus.extend(window.walk().filter(|it| it.role == Role::Menu));
+        menus[start..].reverse();
+    }
     windows.sort_by_key(|window| !window.walk().any(|it| it.focused));
     [menus, windows]
 }

@@ -138,7 +138,7 @@ impl<'a> Player<'a> {
             .strip_prefix("~")
             .map_or(self.work.join(path), |rest| self.desktop.folder.home().join(rest));
         let mut bytes = Vec::new();
-        let read = fs_err::metadata(&real).and_then(|file| {
+        let read = std::fs::metadata(&real).and_then(|file| {
             match file.is_file() && file.len() <= LARGEST_FILE {
                 true => std::fs::File::open(&real)?.read_to_end(&mut bytes),
                 false => Err(std::io::Error::other(format!(

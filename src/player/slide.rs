@@ -46,7 +46,8 @@ impl Axis {
 
 /// The button that makes the handle jump to the pointer and then follow it.
 pub fn warping_button(widget: &Widget) -> u8 {
-    if matches!(widget.handle, Handle::Gtk { .. }) { 1 } else { 2 }
+    let is_quick = widget.class.starts_with("QQuick") || widget.class.contains("_QML");
+    if is_quick || matches!(widget.handle, Handle::Gtk { .. }) { 1 } else { 2 }
 }
 
 /// What changes a value by one step, one way and the other.

@@ -3,6 +3,7 @@
 use super::selector::Part;
 use super::selector_search::Outline;
 use super::{Role, Selector, Widget};
+use crate::desktop::Folder;
 use std::collections::HashMap;
 
 /// A part without an index, borrowed from its widget.
@@ -30,7 +31,9 @@ fn keys(widget: &Widget) -> Vec<Key<'_>> {
         (!word.is_empty() && !word.contains(char::is_control)).then_some(word)
     }
     let name = usable(&widget.name).map(|name| Key { name: Some(name), ..Key::default() });
-    let label = (!widget.label.is_empty() && widget.label.len() <= 200)
+    // A test's folders are named after it, so a label that shows one would fit no other test.
+    let is_steady = !widget.label.contains(Folder::PREFIX);
+    let label = (is_steady && (1..=200).contains(&widget.label.len()))
         .then(|| Key { label: Some(&widget.label), ..Key::default() });
     // A name such as `button_3` only counts its siblings, and a label outlasts it. A caption's
     // text may be a reading that changes, though.

@@ -9,6 +9,11 @@ impl Widget {
         matches!(self.role, Button | CheckBox | Radio | MenuItem | Tab)
     }
 
+    /// Qt Quick draws its menus and dialogs inside their window.
+    pub fn is_quick_pop_up(&self) -> bool {
+        self.class == "QQuickPopupItem"
+    }
+
     /// The siblings that lie over `child` where they meet it: the later ones, in Xt the earlier
     /// ones, and always a menu.
     pub fn over<'a>(&'a self, child: &'a Widget) -> impl Iterator<Item = &'a Widget> {
@@ -26,7 +31,9 @@ impl Widget {
     pub fn cover_of<'a>(&'a self, child: &'a Widget, area: Rect) -> Option<&'a Widget> {
         let covers = |it: &&Widget| it.rect.intersection(area) == Some(area);
         let is_solid = |it: &&Widget| {
-            it.acts_on_click() || matches!(it.role, Role::Menu | Role::Entry | Role::Text)
+            it.acts_on_click()
+                || it.is_quick_pop_up()
+                || matches!(it.role, Role::Menu | Role::Entry | Role::Text)
         };
         self.over(child).filter(covers).flat_map(Widget::walk).filter(is_solid).find(covers)
     }

@@ -39,6 +39,12 @@ def reload() -> None:
     print("reloaded")
 
 
+def add_filter() -> None:
+    header = parts.horizontalHeader()
+    header.setFixedHeight(50)
+    Qt.QLineEdit(header, geometry=Core.QRect(0, 20, 100, 30)).show()
+
+
 def pressed(event: Any) -> None:
     if event.button() == Core.Qt.MouseButton.LeftButton:
         print("single")
@@ -52,6 +58,7 @@ entry(file, "Print").setEnabled(False)
 entry(file.addMenu("Recent"), "notes")
 file.addAction("Compute", compute).setShortcut("F5")
 file.addAction("Reload", reload).setShortcut("F6")
+file.addAction("Filter", add_filter).setShortcut("F7")
 context = Qt.QMenu(window)
 entry(context, "Inspect")
 

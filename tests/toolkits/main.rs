@@ -5,6 +5,7 @@ mod menus;
 mod motion;
 mod pixels;
 mod pointer;
+mod quick;
 mod selecting;
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,3 +1,4 @@
+use crate::support::Suite;
 use crate::*;
 
 #[test]
@@ -32,4 +33,19 @@ fn cells_follow_their_rows_when_qt_sorts_them() {
                      Expect parts.row:[2] label \"part 10\"";
         toolkit.prints(steps, &[]);
     }
+}
+
+#[test]
+fn the_files_in_gtks_chooser_are_rows() {
+    let suite = Suite::with_script(
+        "Launch l3afpad\nFixture notes.txt\nMenu \"File\" \"Open...\"\nKey alt+Home\nKey alt+Up\n\
+         DoubleClick cell:\"work\"\nDoubleClick cell:\"notes.txt\"\nExpect text: text \"valves\"",
+    );
+    suite.write("notes.txt", "valves").play().exits(0);
+}
+
+#[test]
+fn a_click_on_a_header_misses_the_field_inside_it() {
+    let steps = "Key F7\nDoubleClick header:\"Part\"\nExpect parts.row:[2] label \"part 10\"";
+    Qt5.prints(steps, &[]);
 }

@@ -76,7 +76,8 @@ impl Rows<'_, '_> {
             Some(call!(gtk_tree_path_compare(path => Object, present(other)? => Object) -> c_int))
         };
         let mut row = Cursor::default();
-        let mut has_row = call!(gtk_tree_model_iter_children(model => Object, &mut row => *mut Cursor, parent => *mut Cursor) -> c_int);
+        // The file chooser's model gives no first child except by number.
+        let mut has_row = call!(gtk_tree_model_iter_nth_child(model => Object, &mut row => *mut Cursor, parent => *mut Cursor, 0 => c_int) -> c_int);
         call!(gtk_tree_path_append_index(path => Object, 0 => c_int));
         while has_row != 0 {
             self.position += 1;

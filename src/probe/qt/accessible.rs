@@ -2,6 +2,7 @@
 //! of its enumerations, and the places of virtual functions, after the two of a destructor.
 
 use super::values::{Object, QList, QString, QVariant};
+use super::{is_version_6, quick};
 use crate::record::{Record, Value};
 use crate::sys::*;
 use core::ptr::NonNull;
@@ -116,16 +117,35 @@ impl Accessible {
         Some(method!(self.companion(CELL_INTERFACE)?, 3() -> QList))
     }
 
+    pub unsafe fn inherits(self, class: &CStr) -> bool {
+        let cast = |object| method!(object, 1(class.as_ptr() => *const c_char) -> Object);
+        self.object().is_some_and(|object| !cast(object).is_null())
+    }
+
+    pub unsafe fn variant(self, name: &CStr) -> Option<QVariant> {
+        let (object, name) = (self.object()?, name.as_ptr());
+        Some(call!(_ZNK7QObject8propertyEPKc(object => Object, name => *const c_char) -> QVariant))
+    }
+
     /// As text. A password field tells none of its strings.
     pub unsafe fn property(self, name: &CStr) -> Option<QString> {
-        let (object, name) = (self.object()?, name.as_ptr());
-        let value =
-            call!(_ZNK7QObject8propertyEPKc(object => Object, name => *const c_char) -> QVariant);
-        let is_string = value.is_string()?;
-        let is_told = |text: &QString| {
-            if is_string { self.state().0 & PASSWORD == 0 } else { !text.is_empty() }
-        };
-        value.text().filter(is_told)
+        let value = self.variant(name)?;
+        match value.is_string()? {
+            true if self.state().0 & PASSWORD != 0 || quick::is_password_field(self) => None,
+            true => value.text(),
+            false => value.text().filter(|text| !text.is_empty()),
+        }
+    }
+
+    /// The widget that shows at a point of this one, which is a `QWidget`.
+    pub unsafe fn widget_at(self, [x, y]: [c_int; 2]) -> Option<Self> {
+        let file = if is_version_6() { c"libQt6Widgets.so.6" } else { c"libQt5Widgets.so.5" };
+        let QRect([left, top, ..]) = self.rect();
+        let (own, point) = (self.object()?, [x - left, y - top]);
+        let found = call_in!(loaded_library(file), _ZNK7QWidget7childAtERK6QPoint(own => Object, &point => *const [c_int; 2]) -> Object);
+        Self::valid(
+            call!(_ZN11QAccessible24queryAccessibleInterfaceEP7QObject(found => Object) -> Object),
+        )
     }
 
     /// The mangled name of its C++ class, from the type information before its table.
@@ -156,6 +176,7 @@ impl Accessible {
             role => self.value(role).unwrap_or(Value::None),
         };
         self.add_identity(&mut record);
+        quick::mend(self, &mut record);
         record
     }
 

@@ -10,6 +10,7 @@ macro_rules! call {
 
 mod accessible;
 pub mod event_loop;
+mod quick;
 mod rows;
 mod tree;
 mod values;

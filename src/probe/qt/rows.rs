@@ -1,6 +1,6 @@
 //! The headers, rows and cells of an item view, which are drawn from a model and are no widgets.
 
-use super::accessible::{Accessible, method};
+use super::accessible::{Accessible, QRect, method};
 use super::tree::Walk;
 use super::values::{Object, QString};
 use crate::record::Record;
@@ -11,6 +11,7 @@ use core::convert::Infallible;
 /// A `QAccessibleTableInterface`.
 #[derive(Clone, Copy)]
 struct Table {
+    view: Accessible,
     interface: Object,
     /// Whether it is Qt's own, which makes an object for each cell that is asked for and keeps it.
     hoards: bool,
@@ -63,7 +64,7 @@ impl Walk<'_, '_> {
             view.implementation(),
             "16QAccessibleTable" | "15QAccessibleTree" | "15QAccessibleList"
         );
-        let table = Table { interface, hoards };
+        let table = Table { view, interface, hoards };
         table.forget_cells();
         let size @ [rows, mut columns] = table.size();
         let heights = |[_, y, _, height]: [c_int; 4]| y..y.saturating_add(height);
@@ -87,10 +88,24 @@ impl Walk<'_, '_> {
     unsafe fn describe_header(&mut self, table: Table, column: c_int, depth: usize) -> Option<()> {
         let headers = table.with_cell([0, column], |cell| cell.column_headers())?;
         let header = Accessible::valid(*headers.items().first()?)?;
-        if let Some(record) = self.part(header, depth).filter(|_| header.state().is_showing()) {
+        if let Some(mut record) = self.part(header, depth).filter(|_| header.state().is_showing()) {
+            record.rect[3] = self.bare_height(table, header, record.rect).unwrap_or(record.rect[3]);
             record.write(self.answer);
         }
         table.discard(header)
+    }
+
+    /// Of the part of a header above the filter field that a program may have put into it.
+    unsafe fn bare_height(
+        &self,
+        table: Table,
+        header: Accessible,
+        rect: [c_int; 4],
+    ) -> Option<c_int> {
+        let QRect([left, top, right, bottom]) = header.rect();
+        let centre = [left.midpoint(right), top.midpoint(bottom)];
+        let field = table.hoards.then(|| table.view.widget_at(centre))??;
+        Some(self.place(field)?[1] - rect[1]).filter(|&height| height > 0)
     }
 
     unsafe fn describe_row(

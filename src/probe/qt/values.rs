@@ -38,6 +38,10 @@ impl QString {
         self.units().is_empty()
     }
 
+    pub unsafe fn has_mnemonic(&self) -> bool {
+        self.units().windows(2).any(|pair| pair[0] == u16::from(b'&') && pair[1] != u16::from(b' '))
+    }
+
     unsafe fn units(&self) -> &[u16] {
         let [block, mut first, mut length] = self.0.0;
         if block != 0 && !is_version_6() {

@@ -2,13 +2,17 @@
 
 use crate::widgets::{Role, Widget};
 
-/// None for a menu, which is listed on its own.
+/// None for a menu that has an X window, and so is listed on its own.
 pub fn adopted(parent: &Widget, child: Widget) -> Option<Widget> {
+    let is_choice = |it: &Widget| matches!(it.role, Role::MenuItem | Role::Item);
+    let mut parts = child.children.iter().filter(|it| it.role != Role::ScrollBar).peekable();
+    let is_combo_list = child.is_quick_pop_up() && parts.peek().is_some() && parts.all(is_choice);
     match (parent.role, child.role) {
+        _ if is_combo_list => Some(Widget { role: Role::Menu, ..child }),
         // A dock behind a tab is moved out of the window.
         (_, Role::Window) if child.rect.intersection(parent.rect).is_none() => None,
         (Role::MenuBar | Role::Menu, Role::Menu) => Some(Widget { role: Role::MenuItem, ..child }),
-        (_, Role::Menu) => None,
+        (_, Role::Menu) if !child.is_quick_pop_up() => None,
         // A dock, or a window inside another.
         (_, Role::Window) => Some(Widget { role: Role::Panel, ..child }),
         _ => Some(child),
