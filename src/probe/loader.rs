@@ -42,21 +42,19 @@ pub unsafe fn file_at<'a>(address: *const c_void) -> Option<&'a CStr> {
 }
 
 /// The definition that the probe hides from the code at `caller`, looked up once. An interpreter or
-/// a plug-in may have loaded it outside the global scope, and under any name.
+/// a plug-in may have loaded it outside the global scope, and under any name. After a tail call the
+/// caller tells nothing, so the `usual` library is the last resort.
 pub unsafe fn hidden_from(
     caller: *const c_void,
     cache: &AtomicPtr<c_void>,
-    name: &CStr,
+    [name, usual]: [&CStr; 2],
 ) -> *mut c_void {
     if cache.load(Relaxed).is_null() {
-        let private =
-            || file_at(caller).map(|file| loaded_library(file)).filter(|it| !it.is_null());
-        let mut address = dlsym(RTLD_NEXT, name.as_ptr());
-        if address.is_null() {
-            dlerror();
-            address = private().map_or(address, |library| dlsym(library, name.as_ptr()));
-        }
-        cache.store(address, Relaxed);
+        let files = file_at(caller).into_iter().flat_map(|own| [own, usual]);
+        let private = files.map(|file| loaded_library(file)).filter(|scope| !scope.is_null());
+        let mut found = [RTLD_NEXT].into_iter().chain(private).map(|it| dlsym(it, name.as_ptr()));
+        cache.store(found.find(|address| !address.is_null()).unwrap_or_default(), Relaxed);
+        dlerror();
     }
     cache.load(Relaxed)
 }

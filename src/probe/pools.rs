@@ -16,6 +16,7 @@ const PATIENCE: Timespec = Timespec { seconds: 5, nanoseconds: 0 };
 /// More jobs than this at one instant are a computation, which standing back would only slow.
 const MOST_JOBS: u32 = 1000;
 
+const NAMES: [&CStr; 2] = [c"g_thread_pool_push", c"libglib-2.0.so.0"];
 static PUSH: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
 static HAS_GIVEN_UP: AtomicBool = AtomicBool::new(false);
 static INSTANT: AtomicI64 = AtomicI64::new(0);
@@ -23,7 +24,7 @@ static JOBS: AtomicU32 = AtomicU32::new(0);
 
 /// A later look would need the loader's lock, which a constructor may hold while it waits for a job.
 pub unsafe fn find_glib() {
-    hidden_from(null(), &PUSH, c"g_thread_pool_push");
+    hidden_from(null(), &PUSH, NAMES);
 }
 
 unsafe fn stand_back() {
@@ -51,7 +52,7 @@ unsafe extern "C" fn push(
     caller: *const c_void,
 ) -> c_int {
     type Push = Option<unsafe extern "C" fn(Object, Object, Object) -> c_int>;
-    let real: Push = core::mem::transmute(hidden_from(caller, &PUSH, c"g_thread_pool_push"));
+    let real: Push = core::mem::transmute(hidden_from(caller, &PUSH, NAMES));
     let result = real.unwrap_or_else(|| abort())(pool, job, error);
     stand_back();
     result

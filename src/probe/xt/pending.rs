@@ -15,7 +15,8 @@ hook_with_caller!(XtAppPending => pending, "rsi", "x1");
 unsafe extern "C" fn pending(application: *mut c_void, caller: *const c_void) -> usize {
     type Pending = Option<unsafe extern "C" fn(*mut c_void) -> usize>;
     static REAL: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
-    let real: Pending = core::mem::transmute(hidden_from(caller, &REAL, c"XtAppPending"));
+    let real: Pending =
+        core::mem::transmute(hidden_from(caller, &REAL, [c"XtAppPending", c"libXt.so.6"]));
     let kinds = real.unwrap_or_else(|| abort())(application);
     if kinds == 0 && is_in_motif(caller) {
         wait_for_server(application);
