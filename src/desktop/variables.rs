@@ -32,6 +32,8 @@ const FIXED: &[(&str, &str)] = &[
     ("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"),
     // What xqa asks must not show in the output.
     ("QT_LOGGING_RULES", "qt.accessibility*=false"),
+    // With a thread of its own for drawing, an animated Qt Quick never rests in its event loop.
+    ("QSG_RENDER_LOOP", "basic"),
     // The one built-in theme that reads a file of the home.
     ("QT_QPA_PLATFORMTHEME", "kde"),
     ("KDE_SESSION_VERSION", "5"),

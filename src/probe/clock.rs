@@ -3,7 +3,7 @@
 use crate::page;
 use crate::shared::{MILLISECOND, Page, SECOND};
 use crate::sys::*;
-use core::sync::atomic::Ordering::SeqCst;
+use core::sync::atomic::{AtomicI64, AtomicU32, Ordering::SeqCst};
 
 pub const REALTIME: c_int = 0;
 /// What the monotonic clocks read when the desktop starts; programs take 0 to mean "never".
@@ -55,6 +55,27 @@ pub unsafe fn read_into(clock: c_int, time: *mut Timespec) -> isize {
     let Some(now) = read(clock) else { return read_real(clock, time) };
     *time = Timespec::from_nanoseconds(now);
     0
+}
+
+/// Counts how often something happens while the clock stands still.
+pub struct Tally {
+    instant: AtomicI64,
+    count: AtomicU32,
+}
+
+impl Tally {
+    pub const fn new() -> Self {
+        Self { instant: AtomicI64::new(0), count: AtomicU32::new(0) }
+    }
+
+    /// Adds one, and gives the sum for this instant.
+    pub unsafe fn count(&self) -> u32 {
+        let now = page::get().map_or(0, |page| page.now.load(SeqCst));
+        if self.instant.swap(now, SeqCst) != now {
+            self.count.store(0, SeqCst);
+        }
+        self.count.fetch_add(1, SeqCst).saturating_add(1)
+    }
 }
 
 hooks! {

@@ -4,10 +4,11 @@
 //! can change what is drawn. Here the thread that hands a job over stands back until all else
 //! sleeps, so the job has always ended, or got as far as it can.
 
+use crate::clock::Tally;
 use crate::page;
 use crate::sys::*;
 use core::ptr::{null, null_mut};
-use core::sync::atomic::{AtomicBool, AtomicI64, AtomicPtr, AtomicU32, Ordering::Relaxed};
+use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
 
 type Object = *mut c_void;
 
@@ -19,8 +20,7 @@ const MOST_JOBS: u32 = 1000;
 const NAMES: [&CStr; 2] = [c"g_thread_pool_push", c"libglib-2.0.so.0"];
 static PUSH: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
 static HAS_GIVEN_UP: AtomicBool = AtomicBool::new(false);
-static INSTANT: AtomicI64 = AtomicI64::new(0);
-static JOBS: AtomicU32 = AtomicU32::new(0);
+static JOBS: Tally = Tally::new();
 
 /// A later look would need the loader's lock, which a constructor may hold while it waits for a job.
 pub unsafe fn find_glib() {
@@ -30,11 +30,7 @@ pub unsafe fn find_glib() {
 unsafe fn stand_back() {
     const FUTEX_WAIT: c_int = 0;
     let Some(page) = page::with_virtual_clock() else { return };
-    let now = page.now.load(Relaxed);
-    if INSTANT.swap(now, Relaxed) != now {
-        JOBS.store(0, Relaxed);
-    }
-    let mut waits = JOBS.fetch_add(1, Relaxed) < MOST_JOBS && !HAS_GIVEN_UP.load(Relaxed);
+    let mut waits = JOBS.count() <= MOST_JOBS && !HAS_GIVEN_UP.load(Relaxed);
     while waits {
         let limit = core::ptr::from_ref(&PATIENCE);
         let error = -kernel!(FUTEX, page.standing_back.as_ptr(), FUTEX_WAIT, 0, limit) as c_int;

@@ -42,6 +42,7 @@ ApplicationWindow {
             to: 500
             stepSize: 1
         }
+        BusyIndicator { objectName: "busy" }
         Button {
             text: "Locked"
             enabled: false
@@ -54,7 +55,7 @@ ApplicationWindow {
     Dialog {
         id: about
         width: 300
-        height: 300
+        height: 350
         standardButtons: Dialog.Ok
     }
 }

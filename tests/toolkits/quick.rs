@@ -30,3 +30,10 @@ fn a_password_field_tells_only_its_length() {
                  Key ctrl+a\nExpect secret selectedText \"\"";
     form(steps).play().exits(1).says("does not tell its `selectedText`");
 }
+
+#[test]
+fn its_spinner_turns_and_repeats_exactly() {
+    let suite = form("CompareVisual window:\nWait 0.2\nCompareVisual window:");
+    suite.record();
+    assert_ne!(suite.pictures()[0], suite.pictures()[1]);
+}

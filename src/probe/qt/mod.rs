@@ -20,6 +20,7 @@ use crate::sys::*;
 use accessible::Accessible;
 use core::ptr::null_mut;
 use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
+pub use quick::paces_this_frame;
 
 static LIBRARY: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
 static IS_VERSION_6: AtomicBool = AtomicBool::new(false);

@@ -1,8 +1,22 @@
-//! What Qt Quick's items leave out of their accessible interfaces, or tell wrongly.
+//! What is particular to Qt Quick: its frames, and what its accessible interfaces leave out.
 
 use super::accessible::Accessible;
 use super::values::QString;
+use crate::clock::Tally;
 use crate::record::{Record, Value};
+use crate::shared::Toolkit;
+use crate::sys::loaded_library;
+
+/// Whether a buffer swap can take no time. Qt Quick spaces its frames by timers, and could not be
+/// asked while it slept in a swap. Many frames at one instant are somebody else's.
+pub unsafe fn paces_this_frame() -> bool {
+    const MOST_FRAMES: u32 = 16;
+    static FRAMES: Tally = Tally::new();
+    let file = if super::is_version_6() { c"libQt6Quick.so.6" } else { c"libQt5Quick.so.5" };
+    crate::toolkits::of_this_thread() & Toolkit::Qt as i64 != 0
+        && !loaded_library(file).is_null()
+        && FRAMES.count() <= MOST_FRAMES
+}
 
 /// Whether it hides what is typed into it.
 pub unsafe fn is_password_field(item: Accessible) -> bool {

@@ -29,7 +29,11 @@ unsafe fn checked_sleep(span: *const Timespec, left: *mut Timespec) -> isize {
 
 /// A program that draws as fast as it can would never be idle; a real screen would hold it back.
 unsafe fn wait_for_next_frame() {
-    keeping_errno(|| _ = nap(16 * MILLISECOND));
+    keeping_errno(|| {
+        if !crate::qt::paces_this_frame() {
+            nap(16 * MILLISECOND);
+        }
+    });
 }
 
 /// A library that a plug-in loaded privately is beyond `RTLD_NEXT`.
