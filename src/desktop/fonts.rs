@@ -1,5 +1,5 @@
 //! Keeps uncompressed copies of the X server's fonts, which the probe gives it in their place.
-//! Inflating the fonts of one UTF-8 font set is a tenth of a test's fixed cost.
+//! Inflating the fonts of a UTF-8 font set is otherwise a large part of starting a program.
 
 use super::{Folder, Variables, cache};
 use crate::probe::{CACHE_VARIABLE, FontCopy, SERVER_FILES};

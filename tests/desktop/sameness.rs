@@ -91,18 +91,6 @@ fn the_server_and_the_window_manager_always_answer_first() {
 }
 
 #[test]
-fn a_job_that_glib_gives_to_another_thread_is_done_first() {
-    let suite = Suite::with_script("Launch /usr/bin/python3 ${dir}/jobs.py\nExpectExit");
-    suite.write(
-        "jobs.py",
-        "import os\nfrom gi.repository import Gio\nfor name in map(str, range(30)):\n\
-         \tGio.File.new_for_path(name).make_directory_async(0, None, None)\n\
-         \tprint(os.path.exists(name))",
-    );
-    assert_eq!(suite.record(), "True\n".repeat(30));
-}
-
-#[test]
 fn fonts_from_the_cache_draw_the_same() {
     let suite = Suite::with_script("Launch xcalc\nCompareScreen");
     let run = |arguments: &[&str], cache: &str| {
@@ -121,7 +109,7 @@ fn fonts_from_the_cache_draw_the_same() {
 }
 
 #[test]
-fn a_flood_of_glib_jobs_is_left_to_run() {
+fn glibs_jobs_are_done_first_unless_they_come_in_a_flood() {
     let suite = Suite::with_script("Launch /usr/bin/python3 ${dir}/jobs.py\nExpectExit");
     suite.write(
         "jobs.py",
