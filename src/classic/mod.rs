@@ -147,7 +147,7 @@ impl Classic<'_, '_> {
     fn try_tree(&mut self, also: &[Wanted]) -> Result<Option<(Tree, usize)>> {
         let desktop = &mut self.player.desktop;
         let mut pids = desktop.supervisor.askable(crate::probe::Toolkit::Xt);
-        pids.retain(|&pid| desktop.supervisor.process(pid).is_some_and(|it| it.owner.is_tested()));
+        pids.retain(|&pid| desktop.supervisor.is_tested(pid));
         pids.sort_by_key(|&pid| pid != self.state.pid);
         for pid in pids {
             let Some(mut tree) = Tree::read(desktop, pid, also)? else { continue };

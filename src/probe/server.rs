@@ -6,6 +6,10 @@ use crate::sys::*;
 use core::fmt::Write;
 use core::sync::atomic::Ordering::SeqCst;
 
+pub unsafe fn is_this_process(page: &Page) -> bool {
+    page.server_pid.load(SeqCst) as isize == kernel!(GETPID)
+}
+
 /// The server starts by running `sh -c '"…/xkbcomp" … "OUTPUT"'`, which takes a third of its
 /// start-up and knows only the US layout. That shell gives it the test's keymap instead, and ends.
 pub unsafe fn stand_in_for_xkbcomp(page: &Page, arguments: &[*const c_char]) -> Option<()> {
@@ -26,7 +30,7 @@ pub unsafe fn stand_in_for_xkbcomp(page: &Page, arguments: &[*const c_char]) -> 
 
 /// Takes a file that has just been opened, and gives the descriptor to use for it.
 pub unsafe fn opened(path: *const c_char, fd: c_int) -> c_int {
-    if page::get().is_none_or(|page| page.server_pid.load(SeqCst) as isize != kernel!(GETPID)) {
+    if page::get().is_none_or(|page| !is_this_process(page)) {
         return fd;
     }
     let path = CStr::from_ptr(path);

@@ -2,9 +2,47 @@
 
 use crate::mailbox::{Answer, Question};
 use crate::shared::Toolkit;
-use crate::sys::pthread_self;
+use crate::sys::{CStr, c_void, loaded_library, pthread_self};
 use crate::{gtk, qt, xt};
-use core::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
+use core::sync::atomic::{AtomicBool, AtomicI64, AtomicPtr, AtomicUsize, Ordering::Relaxed};
+
+/// A toolkit's library, in whichever of two major versions the program has loaded.
+pub struct Library {
+    /// The earlier version's, and the later one's.
+    files: [&'static CStr; 2],
+    scope: AtomicPtr<c_void>,
+    is_later: AtomicBool,
+}
+
+impl Library {
+    pub const fn new(files: [&'static CStr; 2]) -> Self {
+        Self {
+            files,
+            scope: AtomicPtr::new(core::ptr::null_mut()),
+            is_later: AtomicBool::new(false),
+        }
+    }
+
+    /// Looks for it, unless it has been found before.
+    pub unsafe fn find(&self) -> bool {
+        for (file, is_later) in self.files.into_iter().zip([false, true]) {
+            if self.scope().is_null() {
+                self.scope.store(loaded_library(file), Relaxed);
+                self.is_later.store(is_later, Relaxed);
+            }
+        }
+        !self.scope().is_null()
+    }
+
+    /// Null until it is found.
+    pub fn scope(&self) -> *mut c_void {
+        self.scope.load(Relaxed)
+    }
+
+    pub fn is_later(&self) -> bool {
+        self.is_later.load(Relaxed)
+    }
+}
 
 /// A thread's handle, unlike its id, is the same after `fork`.
 static OWN_THREAD: AtomicUsize = AtomicUsize::new(0);
@@ -26,6 +64,10 @@ pub unsafe fn adopt_thread() {
 /// A bit for each toolkit that this thread can answer for.
 pub unsafe fn of_this_thread() -> i64 {
     if OWN_THREAD.load(Relaxed) == pthread_self() { IN_USE.load(Relaxed) } else { 0 }
+}
+
+pub unsafe fn is_thread_of(toolkit: Toolkit) -> bool {
+    of_this_thread() & toolkit as i64 != 0
 }
 
 /// An empty answer means that there is no such widget or property.

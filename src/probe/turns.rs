@@ -7,9 +7,9 @@
 //! the server, or has woken, waits until all before it are clear. A bit that nobody clears only
 //! costs time: the supervisor clears it when all are asleep.
 
-use crate::page;
 use crate::shared::{Page, RANKS};
 use crate::sys::*;
+use crate::{page, server};
 use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed, Ordering::SeqCst};
 
 const SERVER: u32 = 1;
@@ -45,8 +45,7 @@ pub unsafe fn connecting(fd: c_int, is_server: bool) {
 }
 
 pub unsafe fn accepted(fd: c_int, peer: i32) {
-    let is_server = |page: &&Page| page.server_pid.load(SeqCst) as isize == kernel!(GETPID);
-    if let Some(page) = page::with_virtual_clock().filter(is_server) {
+    if let Some(page) = page::with_virtual_clock().filter(|page| server::is_this_process(page)) {
         OWN.store(SERVER, Relaxed);
         let rank = page.client_pids.iter().position(|pid| pid.load(SeqCst) == peer);
         set_peer(fd, rank.map_or(0, |rank| 1 << rank));

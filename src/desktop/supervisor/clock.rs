@@ -53,10 +53,7 @@ impl Supervisor {
     /// A bit for each of the test's X clients that sleeps where it should be reading its input.
     pub fn deaf_clients(&self) -> u32 {
         let deaf = self.page.deaf.load(SeqCst);
-        let is_tested = |rank: &usize| {
-            self.process(self.page.client_pids[*rank].load(SeqCst))
-                .is_some_and(|it| it.owner.is_tested())
-        };
+        let is_tested = |rank: &usize| self.is_tested(self.page.client_pids[*rank].load(SeqCst));
         (0..RANKS)
             .filter(|rank| deaf & (1 << rank) != 0)
             .filter(is_tested)

@@ -8,7 +8,7 @@
 #![expect(unsafe_code, reason = "seccomp has no safe wrapper that offers notifications")]
 
 use super::filter::{SETS, filter};
-use super::own_ports::is_own_port;
+use super::own_ports::own_ports;
 use crate::error::{Blame, Error, Result};
 use libc::{seccomp_notif, seccomp_notif_addfd, seccomp_notif_resp, sock_filter};
 use rustix::io::Errno;
@@ -145,10 +145,9 @@ impl Listener {
                 self.refuse(call, address, Errno::NETUNREACH)
             }
             Some(address)
-                if self
-                    .own_sockets
-                    .as_ref()
-                    .is_some_and(|own| !is_own_port(address.port(), &own.borrow())) =>
+                if self.own_sockets.as_ref().is_some_and(|own| {
+                    !own_ports(&own.borrow()).contains(&address.port().into())
+                }) =>
             {
                 self.refuse(call, address, Errno::CONNREFUSED)
             }

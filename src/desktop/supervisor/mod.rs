@@ -98,6 +98,11 @@ impl Supervisor {
         self.processes().find(|process| process.pid == pid)
     }
 
+    /// Whether it is a living process of the test's own.
+    pub fn is_tested(&self, pid: i32) -> bool {
+        self.process(pid).is_some_and(|process| process.owner.is_tested())
+    }
+
     /// Every process and thread that was started or seen, living or not.
     pub fn pids(&self) -> Vec<i32> {
         self.threads.ever_seen.iter().copied().collect()

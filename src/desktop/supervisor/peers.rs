@@ -1,9 +1,10 @@
 //! Finds sockets whose other end is outside the desktop, and so lives in real time.
 
+use super::own_ports::own_ports;
 use super::page::release;
 use super::threads::Threads;
 use crate::probe::{Page, kind, state};
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 use std::sync::atomic::Ordering::SeqCst;
 
 #[derive(Default)]
@@ -38,14 +39,14 @@ impl Peers {
         if ports.is_empty() && self.outside.is_empty() {
             return None;
         }
-        let open: BTreeSet<u64> = threads
+        let open: HashSet<u64> = threads
             .descriptors()
             .filter_map(|(_, target)| {
                 target.to_str()?.strip_prefix("socket:[")?.strip_suffix(']')?.parse().ok()
             })
             .collect();
         if !ports.is_empty() {
-            let own = local_ports(&open);
+            let own = own_ports(&open);
             let foreign = ports.into_iter().filter(|(_, port)| !own.contains(port));
             self.outside
                 .extend(foreign.map(|(inode, port)| (inode, format!("port {}", port.abs()))));
@@ -54,16 +55,4 @@ impl Peers {
         self.outside.retain(|(inode, _)| open.contains(inode));
         self.outside.first().map(|(_, peer)| peer.as_str())
     }
-}
-
-/// The ports to which the given sockets are bound, by the tables that proc_net(5) describes.
-fn local_ports(inodes: &BTreeSet<u64>) -> BTreeSet<i64> {
-    let tables = ["tcp", "tcp6", "udp", "udp6"]
-        .map(|name| std::fs::read_to_string(format!("/proc/net/{name}")));
-    let port_if_own = |row: &str| {
-        let columns: Vec<_> = row.split_whitespace().collect();
-        inodes.get(&columns.get(9)?.parse().ok()?)?;
-        i64::from_str_radix(columns[1].rsplit(':').next()?, 16).ok()
-    };
-    tables.iter().flatten().flat_map(|table| table.lines()).filter_map(port_if_own).collect()
 }

@@ -13,18 +13,16 @@ mod tree;
 
 use crate::mailbox::{Answer, Question};
 use crate::sys::*;
-use core::ptr::null_mut;
-use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
+use crate::toolkits::Library;
 
-static LIBRARY: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
-static IS_VERSION_4: AtomicBool = AtomicBool::new(false);
+static LIBRARY: Library = Library::new([c"libgtk-3.so.0", c"libgtk-4.so.1"]);
 
 fn library() -> *mut c_void {
-    LIBRARY.load(Relaxed)
+    LIBRARY.scope()
 }
 
 fn is_version_4() -> bool {
-    IS_VERSION_4.load(Relaxed)
+    LIBRARY.is_later()
 }
 
 /// An interpreter may open the display with GDK before it loads GTK.
@@ -35,13 +33,7 @@ pub unsafe fn is_loaded() -> bool {
 /// The question is `rows FIRST LAST` for the tree, with those rows of each table besides the ones
 /// in view, or `property ADDRESS NAME`.
 pub unsafe fn answer(mut question: Question, answer: &mut Answer) -> Option<()> {
-    for (file, is_version_4) in [(c"libgtk-3.so.0", false), (c"libgtk-4.so.1", true)] {
-        if library().is_null() {
-            LIBRARY.store(loaded_library(file), Relaxed);
-            IS_VERSION_4.store(is_version_4, Relaxed);
-        }
-    }
-    (!library().is_null()).then_some(())?;
+    LIBRARY.find().then_some(())?;
     let wanted = match question.word()?.to_bytes() {
         b"rows" => tree::Wanted::Tree { rows: [question.number()?, question.number()?] },
         _ => tree::Wanted::Property { widget: question.number()? as _, name: question.word()? },

@@ -9,7 +9,7 @@ use core::ptr::null;
 static mut POLLED: (*const PollFd, usize) = (null(), 0);
 
 pub unsafe fn polling<T>(fds: *const PollFd, count: usize, wait: impl FnOnce() -> T) -> T {
-    if count == 0 || crate::toolkits::of_this_thread() & Toolkit::Qt as i64 == 0 {
+    if count == 0 || !crate::toolkits::is_thread_of(Toolkit::Qt) {
         return wait();
     }
     POLLED = (fds, count);

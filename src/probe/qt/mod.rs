@@ -17,30 +17,22 @@ mod values;
 
 use crate::mailbox::{Answer, Question};
 use crate::sys::*;
+use crate::toolkits::Library;
 use accessible::Accessible;
-use core::ptr::null_mut;
-use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
 pub use quick::paces_this_frame;
 
-static LIBRARY: AtomicPtr<c_void> = AtomicPtr::new(null_mut());
-static IS_VERSION_6: AtomicBool = AtomicBool::new(false);
+static LIBRARY: Library = Library::new([c"libQt5Gui.so.5", c"libQt6Gui.so.6"]);
 
 fn library() -> *mut c_void {
-    LIBRARY.load(Relaxed)
+    LIBRARY.scope()
 }
 
 fn is_version_6() -> bool {
-    IS_VERSION_6.load(Relaxed)
+    LIBRARY.is_later()
 }
 
 pub unsafe fn is_loaded() -> bool {
-    for (file, is_version_6) in [(c"libQt5Gui.so.5", false), (c"libQt6Gui.so.6", true)] {
-        if library().is_null() {
-            LIBRARY.store(loaded_library(file), Relaxed);
-            IS_VERSION_6.store(is_version_6, Relaxed);
-        }
-    }
-    !library().is_null()
+    LIBRARY.find()
 }
 
 /// The question is `rows FIRST LAST` for the tree, with those rows of each table besides the ones

@@ -13,7 +13,7 @@ pub unsafe fn paces_this_frame() -> bool {
     const MOST_FRAMES: u32 = 16;
     static FRAMES: Tally = Tally::new();
     let file = if super::is_version_6() { c"libQt6Quick.so.6" } else { c"libQt5Quick.so.5" };
-    crate::toolkits::of_this_thread() & Toolkit::Qt as i64 != 0
+    crate::toolkits::is_thread_of(Toolkit::Qt)
         && !loaded_library(file).is_null()
         && FRAMES.count() <= MOST_FRAMES
 }

@@ -18,7 +18,7 @@ pub fn add_windows(
     found: &mut Vec<Found>,
 ) -> Result<()> {
     for pid in desktop.supervisor.askable(toolkit) {
-        let is_tested = desktop.supervisor.process(pid).is_some_and(|it| it.owner.is_tested());
+        let is_tested = desktop.supervisor.is_tested(pid);
         if !is_tested || found.iter().any(|(known, _)| *known == pid) {
             continue;
         }

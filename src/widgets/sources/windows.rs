@@ -14,9 +14,7 @@ pub fn others(desktop: &Desktop, known: &[Found]) -> Result<Vec<Found>> {
     // A client's ids rise as it makes windows, whereas their stacking changes with each click.
     top_levels.sort_by_key(|top| top.client);
     let pids = display.pids(&top_levels.iter().map(|top| top.client).collect::<Vec<_>>())?;
-    let is_tested = |pid: &Option<i32>| {
-        pid.is_none_or(|pid| desktop.supervisor.process(pid).is_some_and(|it| it.owner.is_tested()))
-    };
+    let is_tested = |pid: &Option<i32>| pid.is_none_or(|pid| desktop.supervisor.is_tested(pid));
     let (top_levels, pids): (Vec<_>, Vec<_>) =
         top_levels.into_iter().zip(pids).filter(|(_, pid)| is_tested(pid)).unzip();
     if top_levels.is_empty() {

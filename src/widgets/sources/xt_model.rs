@@ -36,7 +36,7 @@ const WANTED: &[Wanted] = &[
 pub fn windows(desktop: &mut Desktop) -> Result<Vec<Found>> {
     let mut found: Vec<Found> = Vec::new();
     for pid in desktop.supervisor.askable(Toolkit::Xt) {
-        if !desktop.supervisor.process(pid).is_some_and(|process| process.owner.is_tested()) {
+        if !desktop.supervisor.is_tested(pid) {
             continue;
         }
         let nodes = xt::nodes(desktop, pid, false, WANTED)?.unwrap_or_default();

@@ -15,7 +15,7 @@ use walk::Walk;
 pub fn windows(desktop: &mut Desktop, reach: Reach, known: &[Found]) -> Result<Vec<Found>> {
     let mut pids = desktop.accessible_pids();
     pids.retain(|pid| known.iter().all(|(owner, _)| owner != pid));
-    pids.retain(|&pid| desktop.supervisor.process(pid).is_some_and(|it| it.owner.is_tested()));
+    pids.retain(|&pid| desktop.supervisor.is_tested(pid));
     if pids.is_empty() {
         return Ok(Vec::new());
     }
