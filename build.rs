@@ -5,8 +5,9 @@ use std::{env, path::Path, process::Command};
 
 fn main() {
     println!("cargo::rerun-if-changed=src/probe");
+    println!("cargo::rerun-if-changed=src/visual/osf_palette.rs");
     compile("src/probe/lib.rs", "probe");
-    compile("src/probe/motif/lib.rs", "motif");
+    compile("src/probe/classic/lib.rs", "classic");
 }
 
 fn compile(root: &str, name: &str) {

@@ -5,13 +5,13 @@
 use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
-use xqa::error::Result;
-use xqa::geometry::Rect;
+use xqa::base::error::Result;
+use xqa::base::geometry::Rect;
 use xqa::judge::{Baseline, Check, Ending, Judge, Mode, Place, Scene, Setup, store_recording};
+use xqa::model::Widget;
 use xqa::report::{Options, Reporter};
 use xqa::results::{TestResult, Verdict};
 use xqa::visual::{Picture, PixelHash};
-use xqa::widgets::Widget;
 
 const CASES: [&str; 6] = ["record", "pass", "fail", "report-1", "report-500", "report-5000"];
 

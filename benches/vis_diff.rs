@@ -5,7 +5,7 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
-use xqa::geometry::Rect;
+use xqa::base::geometry::Rect;
 use xqa::visual::{Picture, channels};
 
 const ROUNDS: usize = 31;

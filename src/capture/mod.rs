@@ -6,13 +6,14 @@
 mod spot;
 mod transcript;
 
-use crate::desktop::{Held, is_interrupted};
-use crate::error::Result;
-use crate::geometry::Point;
-use crate::player::Player;
-use crate::script::{Chord, Modifiers};
-use crate::viewer::{Input, Viewer};
-use crate::widgets::{Role, Selector, Widget};
+use crate::base::error::Result;
+use crate::base::geometry::Point;
+use crate::base::interrupt::is_interrupted;
+use crate::desktop::BEAT;
+use crate::model::{Chord, Modifiers, Role, Selector, Widget};
+use crate::script::Stroke;
+use crate::session::Session;
+use crate::ui::{Input, Viewer};
 use spot::Spot;
 use std::time::{Duration, Instant};
 use transcript::Transcript;
@@ -35,11 +36,10 @@ struct Press {
     is_written: bool,
     /// Whether the script keeps the button down too.
     is_written_down: bool,
-    held: Held,
 }
 
-struct Session<'p, 'a> {
-    player: &'p mut Player<'a>,
+struct Recorder<'s> {
+    session: &'s mut Session,
     transcript: Transcript,
     pointer: Point,
     press: Option<Press>,
@@ -53,53 +53,51 @@ struct Session<'p, 'a> {
 /// Goes on until the program ends, the window is closed or xqa is interrupted. `save` gets the
 /// commands so far whenever they may have changed.
 pub fn capture(
-    player: &mut Player,
+    session: &mut Session,
     viewer: &mut Viewer,
     mut save: impl FnMut(String) -> Result<()>,
 ) -> Result<()> {
-    let (began, start) = (Instant::now(), player.desktop.supervisor.now());
-    let mut session = Session {
+    let (began, start) = (Instant::now(), session.now());
+    let mut recorder = Recorder {
         transcript: Transcript::default(),
-        pointer: player.desktop.pointer()?,
+        pointer: session.pointer()?,
         press: None,
         last_press_milliseconds: 0,
         last_input: start,
         replay_finds: None,
-        windows_seen: player.desktop.windows_mapped,
-        player,
+        windows_seen: session.windows_mapped(),
+        session,
     };
     let mut is_open = true;
-    let mut turn = |session: &mut Session| -> Result<bool> {
-        let desktop = &mut session.player.desktop;
-        desktop.supervisor.deadline = Instant::now() + session.player.test.settings.timeout;
-        desktop.settle()?;
-        desktop.wait(
-            (start + began.elapsed()).saturating_sub(desktop.supervisor.now()).min(REPLAY_PAUSE),
-        )?;
-        session.watch()?;
-        let inputs = viewer.update(&mut session.player.desktop, None, FRAME)?;
-        inputs.iter().try_for_each(|&input| session.pass_on(input))?;
-        let ended = session.player.ended_with();
+    let mut turn = |recorder: &mut Recorder| -> Result<bool> {
+        let session = &mut *recorder.session;
+        session.renew_deadline();
+        session.settle()?;
+        session.wait((start + began.elapsed()).saturating_sub(session.now()).min(REPLAY_PAUSE))?;
+        recorder.watch()?;
+        let inputs = viewer.update(recorder.session, None, FRAME)?;
+        inputs.iter().try_for_each(|&input| recorder.pass_on(input))?;
+        let ended = recorder.session.ended_with();
         if let Some(status) = ended {
-            session.transcript.add(format!("ExpectExit {status}"));
+            recorder.transcript.add(format!("ExpectExit {status}"));
         }
         if ended.is_some() || inputs.iter().any(|input| !matches!(input, Input::Motion(_))) {
-            save(session.transcript.to_string())?;
+            save(recorder.transcript.to_string())?;
         }
         Ok(ended.is_none() && !inputs.contains(&Input::Close))
     };
     while is_open {
-        is_open = turn(&mut session)
+        is_open = turn(&mut recorder)
             .or_else(|error| if is_interrupted() { Ok(false) } else { Err(error) })?;
     }
     Ok(())
 }
 
-impl Session<'_, '_> {
+impl Recorder<'_> {
     /// What is under the pointer, and whether a menu is open.
     fn look(&mut self) -> Result<(Spot, bool)> {
-        let tree = self.player.widgets()?;
-        let spot = Spot::at(self.pointer, &tree, &self.player.desktop.display.top_levels()?);
+        let tree = self.session.widgets()?;
+        let spot = Spot::at(self.pointer, &tree, &self.session.display().top_levels()?);
         let is_late = |earlier: &Widget| {
             spot.selector.parse().is_ok_and(|it: Selector| it.find_all(earlier).is_empty())
         };
@@ -114,11 +112,12 @@ impl Session<'_, '_> {
     /// Notices what happens without a click: a submenu that opens under the resting pointer, and
     /// the end of the time that a replay would wait.
     fn watch(&mut self) -> Result<()> {
-        let desktop = &self.player.desktop;
-        let is_due = desktop.supervisor.now() >= self.last_input + REPLAY_PAUSE;
-        if std::mem::replace(&mut self.windows_seen, desktop.windows_mapped) != self.windows_seen {
-            let tree = self.player.widgets()?;
-            let spot = Spot::at(self.pointer, &tree, &self.player.desktop.display.top_levels()?);
+        let session = &*self.session;
+        let is_due = session.now() >= self.last_input + REPLAY_PAUSE;
+        if std::mem::replace(&mut self.windows_seen, session.windows_mapped()) != self.windows_seen
+        {
+            let tree = self.session.widgets()?;
+            let spot = Spot::at(self.pointer, &tree, &self.session.display().top_levels()?);
             let menus = tree.walk().filter(|widget| widget.role == Role::Menu).count();
             if let Some(entry) =
                 spot.menu_entry.filter(|(window, _)| menus > usize::from(is_menu(&tree, *window)))
@@ -128,7 +127,7 @@ impl Session<'_, '_> {
             }
         }
         if is_due && self.replay_finds.is_none() {
-            self.replay_finds = Some(self.player.widgets()?);
+            self.replay_finds = Some(self.session.widgets()?);
         }
         Ok(())
     }
@@ -147,7 +146,7 @@ impl Session<'_, '_> {
         match input {
             Input::Motion(point) => {
                 self.pointer = point;
-                self.player.desktop.move_pointer(point)?;
+                self.session.move_pointer(point)?;
                 return self.watch();
             }
             Input::Press { button, modifiers, milliseconds } if self.press.is_none() => {
@@ -166,7 +165,7 @@ impl Session<'_, '_> {
             }
             _ => return Ok(()),
         }
-        (self.last_input, self.replay_finds) = (self.player.desktop.supervisor.now(), None);
+        (self.last_input, self.replay_finds) = (self.session.now(), None);
         Ok(())
     }
 
@@ -179,20 +178,12 @@ impl Session<'_, '_> {
         let is_written = entry.map(|entry| self.transcript.pick(entry, is_menu_open)).is_some();
         // The program must take two clicks as the script does, however late they reach it.
         if !is_quick && button <= 3 {
-            let desktop = &mut self.player.desktop;
-            desktop
-                .wait((self.last_input + REPLAY_PAUSE).saturating_sub(desktop.supervisor.now()))?;
+            let session = &mut *self.session;
+            session.wait((self.last_input + REPLAY_PAUSE).saturating_sub(session.now()))?;
         }
-        let held = self.player.desktop.press_button(button, Modifiers(modifiers))?;
-        self.press = Some(Press {
-            spot,
-            button,
-            modifiers,
-            is_quick,
-            is_written,
-            is_written_down: false,
-            held,
-        });
+        self.session.stroke_button(Stroke::Press, Modifiers(modifiers), button, 1)?;
+        self.press =
+            Some(Press { spot, button, modifiers, is_quick, is_written, is_written_down: false });
         Ok(())
     }
 
@@ -210,7 +201,8 @@ impl Session<'_, '_> {
             Some(end) => self.transcript.drag(&press.spot, &end, press.modifiers, press.button),
             None => {}
         }
-        self.player.desktop.let_go(press.held)
+        self.session.nudge(BEAT)?;
+        self.session.stroke_button(Stroke::Release, Modifiers::NONE, press.button, 1)
     }
 
     fn key(&mut self, keysym: Keysym, modifiers: u16) -> Result<()> {
@@ -218,10 +210,10 @@ impl Session<'_, '_> {
             Keysym::Return if modifiers == 0 => Some('\n'),
             _ => keysym.key_char().filter(|it| !it.is_control()),
         };
-        let held = match character {
+        match character {
             Some(character) if modifiers & !SHIFT == 0 => {
                 self.transcript.typed(character);
-                self.player.desktop.press_character(character)?
+                self.session.tap_character(character)
             }
             _ => {
                 // Shift is part of the keysym already, but a script spells Ctrl+Shift+S with it.
@@ -233,10 +225,9 @@ impl Session<'_, '_> {
                     _ => (keysym.raw(), modifiers),
                 };
                 self.transcript.key(keysym, modifiers);
-                self.player.desktop.press_key(Chord { keysym, modifiers: Modifiers(modifiers) })?
+                self.session.tap(Chord { keysym, modifiers: Modifiers(modifiers) }, BEAT)
             }
-        };
-        self.player.desktop.let_go(held)
+        }
     }
 
     fn add_picture(&mut self, is_whole_screen: bool) -> Result<()> {

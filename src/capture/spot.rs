@@ -1,8 +1,8 @@
 //! Names the place under the pointer as a script would.
 
+use crate::base::geometry::{Point, Rect};
 use crate::desktop::TopLevel;
-use crate::geometry::{Point, Rect};
-use crate::widgets::{Handle, Role, Widget, shortest_selector};
+use crate::model::{Role, Widget, shortest_selector};
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Spot {
@@ -25,10 +25,8 @@ fn is_whole(widget: &Widget) -> bool {
 }
 
 fn is_hidden(parent: &Widget, child: &Widget, point: Point) -> bool {
-    // Each of Tk's widgets is an X window, so none lets a click through.
-    let is_opaque = |it: &Widget| matches!(it.handle, Handle::Tk { .. }) && !it.class.is_empty();
     parent.cover_of(child, Rect::new(point.x, point.y, 1, 1)).is_some()
-        || parent.over(child).any(|it| is_opaque(it) && it.rect.contains(point))
+        || parent.over(child).any(|it| it.quirks.is_opaque && it.rect.contains(point))
 }
 
 /// The smallest widget that shows at the point, but not the label or picture inside a button.
@@ -60,8 +58,7 @@ impl Spot {
                 .unwrap_or_default(),
             offset: needs_offset.then(|| point.moved(-widget.rect.x, -widget.rect.y)),
             menu_entry: is_entry.then(|| (window.window, widget.label.clone())),
-            needs_button_down: window.role == Role::Menu
-                && matches!(window.handle, Handle::Xt { .. }),
+            needs_button_down: window.quirks.needs_button_held,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Writes down what a person does, joining what belongs together into one command.
 
 use super::spot::Spot;
-use crate::script::{keysym_name, quote};
+use crate::model::{keysym_name, quote};
 use std::fmt;
 
 /// X's masks for the modifiers that a script names, in the spelling of a button and of a key.

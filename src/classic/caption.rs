@@ -1,7 +1,7 @@
 //! Says with each failure what the instruction panel was asking a person to do.
 
-use crate::error::Error;
-use crate::player::Played;
+use crate::base::error::Error;
+use crate::play::Played;
 use crate::results::Place;
 use crate::script::{Command, Script};
 use crate::suite::Test;
@@ -9,7 +9,9 @@ use crate::suite::Test;
 pub fn add_captions(test: &Test, script: &Script, played: &mut Played) {
     let problems = played.verdict.problems.iter_mut().map(|it| (&mut it.message, &it.place));
     let failures = played.failures.iter_mut().filter_map(|(error, place)| match error {
-        Error::Failed(message) => Some((message, &*place)),
+        Error::Failed(message) | Error::Crashed(message) | Error::Hung(message) => {
+            Some((message, &*place))
+        }
         _ => None,
     });
     let mut placed: Vec<(&mut String, &Place)> = problems

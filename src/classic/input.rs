@@ -2,10 +2,11 @@
 
 use super::regions::Regions;
 use super::{Classic, travel};
-use crate::error::Result;
-use crate::geometry::Point;
-use crate::motif::ScrollBar;
-use crate::script::{Chord, Direction, DragEnd, Modifiers, SliderValue, Stroke};
+use crate::base::error::Result;
+use crate::base::geometry::Point;
+use crate::model::{Chord, Modifiers};
+use crate::script::{Direction, DragEnd, SliderValue, Stroke};
+use crate::toolkits::xt::motif::ScrollBar;
 use std::time::Duration;
 
 /// Every press and release comes this long after the last press, so a click is a long one.
@@ -21,12 +22,12 @@ const TYPED: &str = " /\\!@#$%^&*()\n\t";
 
 impl Classic<'_, '_> {
     fn stroke(&mut self, stroke: Stroke, modifiers: Modifiers, button: u8) -> Result<()> {
-        let desktop = &mut self.player.desktop;
-        desktop.wait((self.state.last_press + HOLD).saturating_sub(desktop.supervisor.now()))?;
+        let session = &mut self.player.session;
+        session.wait((self.state.last_press + HOLD).saturating_sub(session.now()))?;
         if stroke == Stroke::Press {
-            self.state.last_press = desktop.supervisor.now();
+            self.state.last_press = session.now();
         }
-        self.player.stroke_button(stroke, modifiers, button, 1)
+        self.player.session.stroke_button(stroke, modifiers, button, 1)
     }
 
     pub(super) fn button(
@@ -36,7 +37,7 @@ impl Classic<'_, '_> {
         button: u8,
         count: u32,
     ) -> Result<()> {
-        match (stroke, self.player.is_down(button)) {
+        match (stroke, self.player.session.is_down(button)) {
             (Stroke::Release, true) => return self.stroke(stroke, modifiers, button),
             (Stroke::Release, false) => {
                 self.warn_of_itself(format!("Mouse button {button} is not down"));
@@ -48,17 +49,19 @@ impl Classic<'_, '_> {
             }
             (_, false) => {}
         }
-        let windows = self.player.desktop.windows_mapped;
+        let windows = self.player.session.windows_mapped();
         self.stroke(Stroke::Press, modifiers, button)?;
         let is_single = stroke == Stroke::Click && count == 1;
-        if is_single && !(self.player.desktop.windows_mapped > windows && self.is_list_dropped()?) {
+        if is_single
+            && !(self.player.session.windows_mapped() > windows && self.is_list_dropped()?)
+        {
             return self.stroke(Stroke::Release, modifiers, button);
         }
         let rapid = [Stroke::Release, Stroke::Press].into_iter().cycle();
         for stroke in rapid.take(if stroke == Stroke::Click { 2 * count as usize - 1 } else { 0 }) {
-            self.player.desktop.supervisor.nudge(TICK)?;
-            self.player.stroke_button(stroke, modifiers, button, 1)?;
-            self.state.last_press = self.player.desktop.supervisor.now();
+            self.player.session.nudge(TICK)?;
+            self.player.session.stroke_button(stroke, modifiers, button, 1)?;
+            self.state.last_press = self.player.session.now();
         }
         Ok(())
     }
@@ -82,10 +85,10 @@ impl Classic<'_, '_> {
         self.button(Stroke::Press, modifiers, button, 1)?;
         match to {
             DragEnd::Target(target) => _ = self.locate(target)?,
-            DragEnd::Root(point) => travel(self.player, *point)?,
-            DragEnd::By(offset) => match self.player.desktop.pointer()?.moved(offset.x, offset.y) {
-                end if self.player.desktop.display.bounds().contains(end) => {
-                    travel(self.player, end)?
+            DragEnd::Root(point) => travel(&mut self.player.session, *point)?,
+            DragEnd::By(offset) => match self.player.session.pointer()?.moved(offset.x, offset.y) {
+                end if self.player.session.display().bounds().contains(end) => {
+                    travel(&mut self.player.session, end)?
                 }
                 _ => self.warn_of_itself("Location of Destination Object is not in hierarchy"),
             },
@@ -97,8 +100,9 @@ impl Classic<'_, '_> {
     /// The script's direction is trusted, even if it leads away from the value.
     fn slider_offset(&mut self, direction: Direction, value: SliderValue) -> Result<Option<Point>> {
         let Some((tree, _)) = self.try_tree(&[])? else { return Ok(None) };
-        let pointer = self.player.desktop.pointer()?;
-        let Some(owner) = Regions::new(&mut self.player.desktop, &tree)?.owner(pointer) else {
+        let pointer = self.player.session.pointer()?;
+        let Some(owner) = Regions::new(self.player.session.for_toolkit(), &tree)?.owner(pointer)
+        else {
             return Ok(None);
         };
         let scale = tree.lineage(owner.node).take(2).find(|&node| tree.nodes[node].is_a("XmScale"));
@@ -110,13 +114,10 @@ impl Classic<'_, '_> {
 
     pub(super) fn key(&mut self, stroke: Stroke, chord: Chord) -> Result<()> {
         if stroke != Stroke::Click {
-            return self.player.keys(stroke, &[chord]);
+            return self.player.session.keys(stroke, &[chord]);
         }
-        let desktop = &mut self.player.desktop;
-        desktop.supervisor.nudge(TICK)?;
-        let held = desktop.press_key(chord)?;
-        desktop.supervisor.nudge(TICK)?;
-        desktop.release(held)
+        self.player.session.nudge(TICK)?;
+        self.player.session.tap(chord, TICK)
     }
 
     pub(super) fn type_text(&mut self, text: &str) -> Result<()> {

@@ -1,8 +1,7 @@
 //! `RUN_output` and `RUN_failures`, which QATS's `RUN` left in its folder.
 
-use crate::error::Result;
-use crate::judge::OUTPUT_FILE;
-use crate::results::ResultsFolder;
+use crate::base::error::Result;
+use crate::results::{OUTPUT_FILE, ResultsFolder};
 use std::io::{BufWriter, Write};
 
 const LOGS: [&str; 2] = ["RUN_output", "RUN_failures"];

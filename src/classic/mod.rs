@@ -12,19 +12,19 @@ mod regions;
 
 pub use caption::add_captions;
 pub use logs::{set_logs_aside, write_logs};
-pub use pointer::travel;
+use pointer::travel;
 
-use crate::desktop::{Desktop, install_library};
-use crate::error::{Error, Result};
-use crate::motif::Tree;
-use crate::player::Player;
-use crate::probe::motif::{EARLY_VARIABLE, FORCED_VARIABLE, LIBRARY};
+use crate::base::error::{Error, Result};
+use crate::model::Selector;
+use crate::play::{Dialect, Manner, Player};
+use crate::probe::classic::{EARLY_VARIABLE, FORCED_VARIABLE, LIBRARY};
 use crate::script::{Command, Step, WindowAction};
+use crate::session::Outfit;
 use crate::settings::Colors;
 use crate::suite::Test;
+use crate::toolkits::xt::Wanted;
+use crate::toolkits::xt::motif::Tree;
 use crate::visual::osf::Recording;
-use crate::widgets::Selector;
-use crate::widgets::sources::xt::Wanted;
 use std::time::Duration;
 
 /// What every classic script counts on.
@@ -35,43 +35,33 @@ const PLACEMENT: &str =
 const ACCOUNT: &str = "*XmScrollBar*initialDelay: 32767\n*XmScrollBar*repeatDelay: 32767\n\
                        *XmPanedWindow*allowResize: True\n";
 
-/// The X resources to add to those of the test's home.
-pub fn resources(test: &Test) -> String {
-    let has_own = test.settings.home.as_ref().is_some_and(|home| home.join(".Xdefaults").exists());
-    match test.classic {
-        true => [PLACEMENT, if has_own { "" } else { ACCOUNT }].concat(),
-        false => String::new(),
-    }
-}
+const MANNER: Manner = Manner { travel, is_by_hand: true };
 
-/// Has the test's programs do what QATS's automation library made them do.
-pub fn equip(desktop: &mut Desktop, test: &Test) -> Result<()> {
-    let is_forced = test.settings.colors == Colors::Forced;
-    if test.classic || is_forced {
-        desktop.variables.preload(install_library(
-            &desktop.folder,
-            "motif.so",
-            LIBRARY,
-            &test.settings,
-        )?);
+/// Has a test's programs do what QATS's automation library made them do, as far as it asks for that.
+pub fn outfit(test: &Test) -> Outfit {
+    let (mut outfit, is_forced) = (Outfit::default(), test.settings.colors == Colors::Forced);
+    if test.classic {
+        let home = test.settings.home.as_ref();
+        let has_own = home.is_some_and(|home| home.join(".Xdefaults").exists());
+        outfit.resources = [PLACEMENT, if has_own { "" } else { ACCOUNT }].concat();
     }
+    outfit.libraries.extend((test.classic || is_forced).then_some(("motif.so", LIBRARY)));
     // These programs read their flags with getopt, which would otherwise reorder Xt's.
     let asked = [
         (test.classic, EARLY_VARIABLE),
         (test.classic, c"POSIXLY_CORRECT"),
         (is_forced, FORCED_VARIABLE),
     ];
-    for (_, name) in asked.into_iter().filter(|(is_asked, _)| *is_asked) {
-        desktop.variables.set(&*name.to_string_lossy(), "1");
-    }
-    Ok(())
+    let names = asked.into_iter().filter(|(is_asked, _)| *is_asked);
+    outfit.variables = names.map(|(_, name)| (name.to_string_lossy().into(), "1".into())).collect();
+    outfit
 }
 
 /// What lasts from one command of a classic script to the next.
 #[derive(Default)]
-pub struct State {
+pub struct ClassicDialect {
     /// The commands after the first `Exit` never play.
-    pub has_exited: bool,
+    has_exited: bool,
     /// No panel has come. The next `Continue` or `Exit` makes `XtAppMainLoop` return.
     is_in_main_loop: bool,
     pid: i32,
@@ -81,23 +71,37 @@ pub struct State {
     recording: Option<Recording>,
 }
 
+impl Dialect for ClassicDialect {
+    fn launch(&mut self, player: &mut Player) -> Result<()> {
+        Classic { player, state: self }.launch()
+    }
+
+    fn perform(&mut self, player: &mut Player, step: &Step) -> Result<()> {
+        Classic { player, state: self }.perform(step)
+    }
+
+    fn is_over(&self) -> bool {
+        self.has_exited
+    }
+}
+
 /// A player under the classic rules.
-pub struct Classic<'p, 'a> {
-    pub player: &'p mut Player<'a>,
-    pub state: &'p mut State,
+struct Classic<'p, 'a> {
+    player: &'p mut Player<'a>,
+    state: &'p mut ClassicDialect,
 }
 
 impl Classic<'_, '_> {
-    pub fn launch(&mut self) -> Result<()> {
+    fn launch(&mut self) -> Result<()> {
         self.open_recording()?;
-        self.player.launch(&self.player.test.program)?;
+        self.player.session.launch(&self.player.test.program)?;
         self.await_panel()
     }
 
-    pub fn perform(&mut self, step: &Step) -> Result<()> {
+    fn perform(&mut self, step: &Step) -> Result<()> {
         self.dispatch(step)?;
-        self.player.desktop.wait(input::AFTER_COMMAND)?;
-        if !self.state.has_exited && self.player.ended_with().is_some() {
+        self.player.session.wait(input::AFTER_COMMAND)?;
+        if !self.state.has_exited && self.player.session.ended_with().is_some() {
             return Err(self.ended_early());
         }
         Ok(())
@@ -109,7 +113,7 @@ impl Classic<'_, '_> {
             Command::Exit => self.pass_panel(true),
             Command::Hover(target) => self.locate(target).map(drop),
             Command::Leave { target, direction } => self.leave(&target.widget, *direction),
-            Command::MovePointer(point) => travel(self.player, *point),
+            Command::MovePointer(point) => travel(&mut self.player.session, *point),
             Command::Button { stroke, modifiers, button, count } => {
                 self.button(*stroke, *modifiers, *button, *count)
             }
@@ -136,21 +140,20 @@ impl Classic<'_, '_> {
 
     /// QATS printed a warning and went on, where another script fails.
     fn warn(&mut self, text: impl std::fmt::Display) {
-        self.player.print(format!("     SCRWARNING** : {text}"));
+        self.player.session.print(format!("     SCRWARNING** : {text}"));
     }
 
     fn warn_of_itself(&mut self, text: impl std::fmt::Display) {
-        self.player.print(format!("     AUTOWARNING** : {text}"));
+        self.player.session.print(format!("     AUTOWARNING** : {text}"));
     }
 
     /// The widgets of the program, if it has an application shell and can answer just now.
     fn try_tree(&mut self, also: &[Wanted]) -> Result<Option<(Tree, usize)>> {
-        let desktop = &mut self.player.desktop;
-        let mut pids = desktop.supervisor.askable(crate::probe::Toolkit::Xt);
-        pids.retain(|&pid| desktop.supervisor.is_tested(pid));
+        let session = &mut self.player.session;
+        let mut pids = session.for_toolkit().askable(crate::probe::ToolkitBit::Xt);
         pids.sort_by_key(|&pid| pid != self.state.pid);
         for pid in pids {
-            let Some(mut tree) = Tree::read(desktop, pid, also)? else { continue };
+            let Some(mut tree) = Tree::read(session.for_toolkit(), pid, also)? else { continue };
             tree.ignores_scrolling = true;
             // Motif makes shells of its own.
             let is_application = |&index: &usize| {
@@ -175,9 +178,9 @@ impl Classic<'_, '_> {
             Some(node) => Ok((tree, node)),
             None => {
                 self.warn(format!("GetWidgetID: XtNameToWidget() Failed on *{name}"));
-                self.player.print("AUTOERROR** : Exiting Test ...");
+                self.player.session.print("AUTOERROR** : Exiting Test ...");
                 let hint =
-                    crate::source::suggestion(name, tree.nodes.iter().map(|node| &node.name));
+                    crate::base::source::suggestion(name, tree.nodes.iter().map(|node| &node.name));
                 Err(Error::Failed(format!("no widget is named `{name}`{hint}")))
             }
         }
@@ -185,13 +188,15 @@ impl Classic<'_, '_> {
 
     fn window(&mut self, step: &Step, widget: &Selector, action: &WindowAction) -> Result<()> {
         let (tree, node) = self.find(widget, &[])?;
-        let Err(refusal) = self.player.act_on_window(tree.shell(node).window, action)? else {
+        let Err(refusal) =
+            self.player.windows(MANNER).act_on_window(tree.shell(node).window, action)?
+        else {
             return Ok(());
         };
-        if let Some(line) = refusal.classic_line {
+        if let Some(line) = refusal.qats_warning {
             self.warn(line);
         }
-        if refusal.fails_classic {
+        if refusal.is_qats_failure {
             let command = step.position.text().split_whitespace().next().unwrap_or_default();
             let is_capital = ["WindowFocus", "WindowClick", "WindowMenuPost"].contains(&command);
             self.warn(format!("{command} : Command {}ailure", if is_capital { 'F' } else { 'f' }));

@@ -2,17 +2,17 @@
 //! colour that its widget now has for the recorded code.
 
 use super::regions::Regions;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Rect;
 use crate::desktop::Desktop;
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
 use crate::judge::{Check, OsfVerdict};
-use crate::motif::Tree;
-use crate::probe::motif::{
-    BACKGROUND, BOTTOM_SHADOW, CLASSES, Codes, FOREGROUND, GADGETS, PALETTE, TOP_SHADOW, codes,
+use crate::probe::classic::{
+    BACKGROUND, BOTTOM_SHADOW, CLASSES, Codes, FOREGROUND, GADGETS, TOP_SHADOW, codes,
 };
+use crate::toolkits::xt::Wanted;
+use crate::toolkits::xt::motif::Tree;
 use crate::visual::Picture;
-use crate::visual::osf::{Image, colour_of};
-use crate::widgets::sources::xt::Wanted;
+use crate::visual::osf::{Image, PALETTE, colour_of};
 use std::ffi::CStr;
 
 pub fn unusable(error: Error) -> Error {
@@ -107,6 +107,6 @@ pub fn compare(
         }
     }
     let difference =
-        (wrong > 0).then(|| format!("{} wrong", crate::report::plural(wrong, "pixel")));
+        (wrong > 0).then(|| format!("{} wrong", crate::base::text::plural(wrong, "pixel")));
     Ok(OsfVerdict { pictures: difference.is_some().then_some((recorded, current)), difference })
 }

@@ -1,10 +1,11 @@
 //! The instruction panel, which a QATS program shows while it waits for a stretch of script.
 
 use super::Classic;
-use crate::error::{Error, Result};
-use crate::motif::Tree;
-use crate::probe::motif::{CONTINUE, EXIT, LEAVE_MAIN_LOOP, PANEL_ATOM};
-use crate::script::{Modifiers, Stroke, WindowAction};
+use crate::base::error::{Error, Result};
+use crate::model::Modifiers;
+use crate::probe::classic::{CONTINUE, EXIT, LEAVE_MAIN_LOOP, PANEL_ATOM};
+use crate::script::{Stroke, WindowAction};
+use crate::toolkits::xt::motif::Tree;
 use std::time::Duration;
 use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask};
 
@@ -25,17 +26,19 @@ impl Classic<'_, '_> {
     pub(super) fn await_panel(&mut self) -> Result<()> {
         self.state.is_in_main_loop = false;
         let limit = self.player.test.settings.wait_limit.max(LONGEST_GAP);
-        let end = self.player.desktop.supervisor.now() + limit;
+        let end = self.player.session.now() + limit;
         while !self.panel()?.is_some_and(|(tree, panel)| tree.nodes[panel].is_showing) {
-            let desktop = &mut self.player.desktop;
-            let (windows, exits) = (desktop.windows_mapped, desktop.supervisor.exits.len());
-            let left = end.saturating_sub(desktop.supervisor.now());
-            if self.player.ended_with().is_some() {
+            let session = &mut self.player.session;
+            let (windows, exits) = (session.windows_mapped(), session.exits());
+            let left = end.saturating_sub(session.now());
+            if self.player.session.ended_with().is_some() {
                 return Err(self.ended_early());
             }
-            if !self.player.desktop.wait_until(left, |it| {
-                Ok(it.windows_mapped > windows || it.supervisor.exits.len() > exits)
-            })? {
+            if !self
+                .player
+                .session
+                .wait_until(left, |it| Ok(it.windows_mapped() > windows || it.exits() > exits))?
+            {
                 self.state.is_in_main_loop = true;
                 break;
             }
@@ -45,7 +48,7 @@ impl Classic<'_, '_> {
 
     /// QATS programs catch their own crashes, and then exit with status 0.
     pub(super) fn ended_early(&self) -> Error {
-        let last_words = crate::player::last_lines(self.player.desktop.supervisor.output.bytes());
+        let last_words = crate::session::last_lines(self.player.session.output());
         Error::Failed(format!("the program ended before the script's `Exit`{last_words}"))
     }
 
@@ -56,8 +59,8 @@ impl Classic<'_, '_> {
             || Error::Failed("the program has no instruction panel (`InstructionBox`)".into());
         let (tree, panel) = self.panel()?.ok_or_else(missing)?;
         let window = tree.shell(panel).window;
-        _ = self.player.act_on_window(window, &WindowAction::Raise)?;
-        self.player.desktop.wait(Duration::from_secs(1))?;
+        _ = self.player.windows(super::MANNER).act_on_window(window, &WindowAction::Raise)?;
+        self.player.session.wait(Duration::from_secs(1))?;
         let (tree, panel) = self.panel()?.ok_or_else(missing)?;
         let button =
             tree.named(panel, if is_exit { "Cancel" } else { "OK" }).ok_or_else(missing)?;
@@ -72,27 +75,26 @@ impl Classic<'_, '_> {
         let message = ClientMessageEvent::new(32, window, PANEL_ATOM, [request, 0, 0, 0, 0]);
         // After Exit the window has usually gone.
         self.player
-            .desktop
-            .display
+            .session
+            .display()
             .x
             .send_event(false, window, EventMask::NO_EVENT, message)?
             .ignore_error();
-        self.player.desktop.settle()
+        self.player.session.settle()
     }
 
     /// `Continue`, or `Exit`.
     pub(super) fn pass_panel(&mut self, is_exit: bool) -> Result<()> {
-        let exits = self.player.desktop.supervisor.exits.len();
         self.press(is_exit)?;
         self.state.has_exited = is_exit;
-        let end = self.player.desktop.supervisor.exits[exits..].iter().find(|it| it.was_started);
-        match end.and_then(|end| end.status.code()).filter(|_| self.state.is_in_main_loop) {
+        let status = self.player.session.exit_status().filter(|_| self.state.is_in_main_loop);
+        match status {
             // The program has run off the end of a `void main`, and its status means nothing.
             Some(status) if !FATAL.contains(&status) => {
                 self.state.has_exited = true;
-                self.player.expect_exit(status)
+                self.player.session.expect_exit(status)
             }
-            _ if is_exit => self.player.expect_exit(0),
+            _ if is_exit => self.player.session.expect_exit(0),
             _ => self.await_panel(),
         }
     }

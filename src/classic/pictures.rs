@@ -1,16 +1,16 @@
 //! `CompareVisual`: what QATS took a picture of, and which kind of baseline judges it.
 
 use super::{Classic, osf};
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Rect;
 use crate::judge::{Check, Judge, Scene};
-use crate::motif::Tree;
-use crate::player::{View, place_of};
-use crate::probe::motif::FLAT_VARIABLE;
+use crate::model::{Handle, Selector, Widget};
+use crate::play::{Subject, place_of};
+use crate::probe::classic::FLAT_VARIABLE;
 use crate::script::Step;
+use crate::toolkits::xt::motif::Tree;
 use crate::visual::osf::Recording;
 use crate::visual::{Environment, Picture, PixelHash};
-use crate::widgets::{Handle, Selector, Widget};
 
 /// A gadget stands for its parent, and a scrolled text or list for its scrolled window.
 fn pictured(tree: &Tree, node: usize) -> usize {
@@ -22,31 +22,31 @@ fn pictured(tree: &Tree, node: usize) -> usize {
 }
 
 /// The place of a widget, which need not be showing.
-struct Spot<'p, 'a> {
-    view: View<'p, 'a>,
+struct Unshown<'s> {
+    subject: Subject<'s>,
     handle: Handle,
 }
 
-impl Scene for Spot<'_, '_> {
+impl Scene for Unshown<'_> {
     fn rect(&self) -> Rect {
-        self.view.rect
+        self.subject.rect
     }
 
     fn hash(&mut self) -> Result<PixelHash> {
-        self.view.hash()
+        self.subject.hash()
     }
 
     fn picture(&mut self) -> Result<Picture> {
-        self.view.picture()
+        self.subject.picture()
     }
 
     fn widgets(&mut self) -> Result<Widget> {
-        let found = self.view.widgets()?.walk().find(|it| it.handle == self.handle).cloned();
-        Ok(found.unwrap_or(Widget { rect: self.view.rect, ..Widget::default() }))
+        let found = self.subject.widgets()?.walk().find(|it| it.handle == self.handle).cloned();
+        Ok(found.unwrap_or(Widget { rect: self.subject.rect, ..Widget::default() }))
     }
 
     fn environment(&mut self) -> Option<Environment> {
-        self.view.environment()
+        self.subject.environment()
     }
 }
 
@@ -55,7 +55,7 @@ impl Classic<'_, '_> {
         if let Some(judge) = self.player.judge.as_mut().filter(|judge| judge.has_osf_baseline()) {
             let recording = Recording::open(&self.player.test.vis).map_err(osf::unusable)?;
             judge.use_osf(recording.sizes().len());
-            self.player.desktop.variables.set(&*FLAT_VARIABLE.to_string_lossy(), "1");
+            self.player.session.set_variable(&FLAT_VARIABLE.to_string_lossy(), "1");
             self.state.recording = Some(recording);
         }
         Ok(())
@@ -63,7 +63,7 @@ impl Classic<'_, '_> {
 
     fn on_screen(&self, tree: &Tree, node: usize) -> Result<Rect> {
         let widget = &tree.nodes[node];
-        let rect = widget.rect.intersection(self.player.desktop.display.bounds());
+        let rect = widget.rect.intersection(self.player.session.display().bounds());
         rect.ok_or_else(|| Error::Failed(format!("no part of `{}` is on the screen", widget.name)))
     }
 
@@ -86,15 +86,15 @@ impl Classic<'_, '_> {
             tolerance: self.player.tolerance(Default::default()),
         };
         let recording = self.state.recording.as_ref();
-        let handle = Handle::Xt { pid: tree.pid, address: tree.nodes[node].address };
-        self.player.with_judge(|player, judge: &mut Judge| match recording {
+        let handle = crate::toolkits::xt::handle(tree.pid, &tree.nodes[node]);
+        self.player.with_judge(|session, judge: &mut Judge| match recording {
             Some(recording) => judge.osf_checkpoint(&check, |index| {
                 let image = recording.image(index).map_err(osf::unusable)?;
-                osf::compare(&mut player.desktop, &tree, rect, &image, &check)
+                osf::compare(session.for_toolkit(), &tree, rect, &image, &check)
             }),
             None => judge.checkpoint(
                 &check,
-                &mut Spot { view: View { player, rect, widget: None }, handle },
+                &mut Unshown { subject: Subject { session, rect, widget: None }, handle },
             ),
         })
     }

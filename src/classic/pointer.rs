@@ -2,12 +2,12 @@
 
 use super::Classic;
 use super::regions::Regions;
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
-use crate::motif::{Region, Tree};
-use crate::player::Player;
-use crate::script::{Direction, Place, Target};
-use crate::widgets::Selector;
+use crate::base::error::Result;
+use crate::base::geometry::{Point, Rect};
+use crate::model::Selector;
+use crate::script::{Anchor, Direction, Target};
+use crate::session::Session;
+use crate::toolkits::xt::motif::{Region, Tree};
 
 const STRIDE: f64 = 10.0;
 
@@ -60,18 +60,18 @@ fn point_beyond(
 /// In a straight line, ten pixels at a time. The program handled nothing on the way, and Xt
 /// dropped the crossings that had piled up. So only a drag stops at every step; other moves
 /// stop where the window manager could see a change.
-pub fn travel(player: &mut Player, to: Point) -> Result<()> {
-    let is_held = (1..=5).any(|button| player.is_down(button));
-    let desktop = &mut player.desktop;
-    let screen = desktop.display.bounds();
+pub fn travel(session: &mut Session, to: Point) -> Result<()> {
+    let is_held = (1..=5).any(|button| session.is_down(button));
+
+    let screen = session.display().bounds();
     let to = Point::new(to.x.clamp(0, screen.width - 1), to.y.clamp(0, screen.height - 1));
-    let mut at = desktop.pointer()?;
-    let tops = desktop.display.top_levels()?;
+    let mut at = session.pointer()?;
+    let tops = session.display().top_levels()?;
     let is_drag = is_held
         && !tops
             .iter()
             .any(|top| top.is_override_redirect && top.frame_rect.intersection(screen).is_some());
-    let clients = desktop.display.rects(&Vec::from_iter(tops.iter().map(|top| top.client)))?;
+    let clients = session.display().rects(&Vec::from_iter(tops.iter().map(|top| top.client)))?;
     let zone = |point| {
         tops.iter()
             .rposition(|top| top.frame_rect.contains(point))
@@ -83,7 +83,7 @@ pub fn travel(player: &mut Player, to: Point) -> Result<()> {
         let share = (STRIDE / dx.hypot(dy)).min(1.0);
         at = at.moved((dx * share + 0.5).floor() as i32, (dy * share + 0.5).floor() as i32);
         if is_drag || at == to || zone(at) != before {
-            desktop.move_pointer(at)?;
+            session.move_pointer(at)?;
         }
     }
     Ok(())
@@ -95,16 +95,21 @@ impl Classic<'_, '_> {
         let (tree, node) = self.find(&target.widget, &[])?;
         // Without a component, a number means nothing, and an end means something only in a text.
         let is_ignored = target.component.is_none() && !tree.is_text(node);
-        let place = if is_ignored { Place::Centre } else { target.place };
-        let region = tree.locate(&mut self.player.desktop, node, target.component, place)?;
+        let place = if is_ignored { Anchor::Centre } else { target.place };
+        let region =
+            tree.locate(self.player.session.for_toolkit(), node, target.component, place)?;
         let Some(region) = region.filter(|it| tree.shell(it.node).window != 0) else {
             self.warn("Requested object does not exist - xisMovePointerTo ()");
             return Ok(false);
         };
         let origin = tree.rect(region).origin();
         match target.place {
-            Place::Offset(offset) => travel(self.player, origin.moved(offset.x, offset.y))?,
-            Place::Min | Place::Max if tree.is_text(region.node) => travel(self.player, origin)?,
+            Anchor::Offset(offset) => {
+                travel(&mut self.player.session, origin.moved(offset.x, offset.y))?
+            }
+            Anchor::Min | Anchor::Max if tree.is_text(region.node) => {
+                travel(&mut self.player.session, origin)?
+            }
             _ => return self.move_over(&tree, Some(region), None),
         }
         Ok(true)
@@ -123,13 +128,13 @@ impl Classic<'_, '_> {
         target: Option<Region>,
         direction: Option<Direction>,
     ) -> Result<bool> {
-        let desktop = &mut self.player.desktop;
-        let (screen, pointer) = (desktop.display.bounds(), desktop.pointer()?);
-        let mut regions = Regions::new(desktop, tree)?;
+        let session = &mut self.player.session;
+        let (screen, pointer) = (session.display().bounds(), session.pointer()?);
+        let mut regions = Regions::new(session.for_toolkit(), tree)?;
         let under =
             regions.owner(pointer).filter(|it| target.is_none_or(|target| target.node != it.node));
         for region in target.into_iter().chain(under) {
-            regions.add_parts(desktop, tree, region.node)?;
+            regions.add_parts(session.for_toolkit(), tree, region.node)?;
         }
         let owns = |point| screen.contains(point) && regions.owner(point) == target;
         let bounds = target.map_or(screen, |region| tree.rect(region));
@@ -154,7 +159,7 @@ impl Classic<'_, '_> {
             ),
         };
         match point {
-            Some(point) => travel(self.player, point)?,
+            Some(point) => travel(&mut self.player.session, point)?,
             None => self.warn(warning),
         }
         Ok(point.is_some())

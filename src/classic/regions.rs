@@ -1,9 +1,9 @@
 //! Which widget owns each point of the screen. Frames and other programs count as the root window.
 
+use crate::base::error::Result;
+use crate::base::geometry::{Point, Rect};
 use crate::desktop::Desktop;
-use crate::error::Result;
-use crate::geometry::{Point, Rect};
-use crate::motif::{Region, Tree};
+use crate::toolkits::xt::motif::{Region, Tree};
 use std::collections::HashMap;
 
 /// Rectangles from the lowest to the highest, each with its owner; none is the root window.

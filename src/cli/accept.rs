@@ -1,14 +1,14 @@
 //! `xqa accept`
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::judge::Taking;
 use crate::report::say;
-use crate::review::Selection;
+use crate::review::CaseFilter;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    selection: Selection,
+    selection: CaseFilter,
     /// Take only the picture of this name
     #[arg(long, value_name = "NAME")]
     picture: Vec<String>,
@@ -24,7 +24,7 @@ pub fn run(args: Args) -> Result<u8> {
     let (mut cases, mut status) = args.selection.cases()?;
     let labels = || cases.iter().flat_map(|case| case.pending.open_labels());
     if let Some(name) = args.picture.iter().find(|name| !labels().any(|label| label == *name)) {
-        let hint = crate::source::suggestion(name, labels());
+        let hint = crate::base::source::suggestion(name, labels());
         return Err(Error::Input(format!("no picture named {name} differs{hint}")));
     }
     let takes_all = args.picture.is_empty() && !args.output;

@@ -1,11 +1,11 @@
 //! `xqa capture`: write a script from what a person does.
 
 use super::launch::{launch_only, preamble, require_new};
-use crate::error::Result;
-use crate::player::{self, Player};
+use crate::base::error::Result;
 use crate::report::say;
+use crate::runner::Rehearsal;
 use crate::suite;
-use crate::viewer::Viewer;
+use crate::ui::Viewer;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -28,24 +28,18 @@ pub fn run(args: Args) -> Result<u8> {
     let start = preamble(&args.script, &args.program, &args.fixture, &args.suite)?;
     let (test, script) = launch_only(&args.script, &start, &args.suite)?;
     let mut viewer = Viewer::connect()?;
-    crate::runner::catch_signals()?;
-    let options = player::Options::default();
-    let mut player = Player::start(&test, &script, &options)?;
-    // The person may have dead keys.
-    player.desktop.variables.all.remove(std::ffi::OsStr::new("XCOMPOSEFILE"));
     let save = |commands: String| Ok(fs_err::write(&args.script, format!("{start}{commands}"))?);
-    let started = player.set_up(&script).and_then(|()| player.execute(&script, |_| true));
-    let outcome = started.map_err(|(error, _)| error).and_then(|()| {
+    Rehearsal { takes_any_key: true, ..Rehearsal::of(&test, &script) }.visit(|_| true, |production, played| {
+played?;
+let session = &mut production.player.session;
         save(String::new())?;
-        viewer.open("xqa capture", player.desktop.display.bounds())?;
+        viewer.open("xqa capture", session.display().bounds())?;
         say(
             "Use the program. F12 compares the widget under the pointer, and Shift+F12 the screen.",
         );
         say("Quit the program, or close the window, to finish.");
-        crate::capture::capture(&mut player, &mut viewer, save)
-    });
-    player.clean_up(&script);
-    outcome?;
+        crate::capture::capture(session, &mut viewer, save)
+})?;
     say(format!("Wrote {0}. Record its baselines with `xqa -r {0}`.", args.script.display()));
     Ok(0)
 }

@@ -1,9 +1,9 @@
 //! `xqa check`
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::source::shown;
 use crate::report::{print_line, warn};
 use crate::script::{Script, Variables};
-use crate::source::shown;
 use crate::suite::{Options, Suite};
 use std::collections::HashSet;
 use std::path::PathBuf;

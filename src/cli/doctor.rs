@@ -1,12 +1,13 @@
 //! `xqa doctor`: what this machine lacks, and how well xqa can see into a program.
 
 use super::launch::{launch_only, preamble, require_program, script_for};
+use crate::base::error::Result;
 use crate::desktop::executable;
-use crate::error::Result;
-use crate::player::{self, Player};
+use crate::model::Widget;
 use crate::report::say;
+use crate::runner::Rehearsal;
 use crate::suite::{self, Root};
-use crate::widgets::{Handle, Widget};
+use crate::toolkits;
 use std::path::Path;
 
 #[derive(clap::Args)]
@@ -62,27 +63,23 @@ pub fn run(args: Args) -> Result<u8> {
     let script = script_for(program);
     let (test, script) =
         launch_only(&script, &preamble(&script, program, &[], &args.suite)?, &args.suite)?;
-    crate::runner::catch_signals()?;
-    let options = player::Options::default();
-    let mut player = Player::start(&test, &script, &options)?;
-    say(format!("ok       a desktop of {} starts", settings.screen));
-    player.execute(&script, |_| true).map_err(|(error, _)| error)?;
-    if !args.program.is_empty() {
-        say(describe_widgets(&player.widgets()?));
-    }
-    player.desktop.supervisor.notes().iter().for_each(|note| say(format!("LIMITED  {note}")));
-    player.end_programs().map(|()| 0)
+    Rehearsal::of(&test, &script).visit(
+        |_| true,
+        |production, played| {
+            let session = &mut production.player.session;
+            say(format!("ok       a desktop of {} starts", settings.screen));
+            played?;
+            if !args.program.is_empty() {
+                say(describe_widgets(&session.widgets()?));
+            }
+            session.notes().iter().for_each(|note| say(format!("LIMITED  {note}")));
+            Ok(0)
+        },
+    )
 }
 
 fn describe_widgets(tree: &Widget) -> String {
-    let source = tree.walk().find_map(|widget| match widget.handle {
-        Handle::Xt { .. } => Some("Xt"),
-        Handle::Accessible { .. } => Some("AT-SPI"),
-        Handle::Gtk { .. } => Some("GTK"),
-        Handle::Qt { .. } => Some("Qt"),
-        Handle::Tk { .. } => Some("Tk"),
-        Handle::None | Handle::Window(_) => None,
-    });
+    let source = tree.walk().find(|it| toolkits::is_named(it)).map(|it| it.handle.toolkit);
     match (source, tree.walk().count() - 2) {
         (Some(source), count) => format!("ok       {count} widgets, through {source}"),
         (None, 0) => "LIMITED  the program shows no window".into(),

@@ -1,14 +1,15 @@
 //! `xqa generate`: writes tests from a model.
 
 use super::launch::{folder_of, relative};
-use crate::error::{Blame, Error, Result};
-use crate::generate::flow::model::{Fault, Model, State, slug};
-use crate::generate::flow::plan::{Plan, Request, require_few};
-use crate::generate::flow::{Count, Flow, Values, Walk, cover};
-use crate::report::{plural, say};
-use crate::script::quote_word;
+use crate::base::error::{Blame, Error, Result};
+use crate::base::source::shown;
+use crate::base::text::plural;
+use crate::flow::model::{Fault, Model, State, slug};
+use crate::flow::plan::{Plan, Request, require_few};
+use crate::flow::{Count, Flow, Values, Walk, cover};
+use crate::model::quote_word;
+use crate::report::say;
 use crate::settings::Settings;
-use crate::source::shown;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};

@@ -1,10 +1,10 @@
 //! `xqa history`
 
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
+use crate::base::source::suggestion;
 use crate::history::{Change, Execution, History, Order, Ranked, RunRow};
 use crate::report::{describe_test, print_line, say};
 use crate::results::{DEFAULT_FOLDER, OUTPUT_NAME, safe_name};
-use crate::source::suggestion;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 //! `xqa init`: start a suite, with a first test of the user's own program.
 
 use super::launch::{launch_only, preamble, require_new, require_program, script_for};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report::say;
 use crate::runner;
 use crate::suite::{self, Flags, Suite};

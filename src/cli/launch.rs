@@ -1,9 +1,10 @@
 //! Turns a program on the command line into the start of a script.
 
+use crate::base::error::{Blame, Error, Result};
+use crate::base::source::Source;
 use crate::desktop::executable;
-use crate::error::{Blame, Error, Result};
-use crate::script::{Script, quote_word};
-use crate::source::Source;
+use crate::model::quote_word;
+use crate::script::Script;
 use crate::suite::{self, Root, Suite, Test};
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};

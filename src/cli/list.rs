@@ -1,6 +1,6 @@
 //! `xqa list`
 
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use crate::report::print_line;
 use crate::suite::{Options, Suite};
 use std::path::PathBuf;

@@ -1,6 +1,6 @@
 //! `xqa make-run`
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report::print_line;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;

@@ -1,8 +1,10 @@
 //! `xqa merge`
 
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::report;
 use crate::results::DEFAULT_FOLDER;
-use crate::{report, runner, suite};
+use crate::runner;
+use crate::suite;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

@@ -10,7 +10,7 @@ mod init;
 mod launch;
 mod list;
 mod make_run;
-mod manual;
+mod man_pages;
 mod merge;
 mod pict;
 mod prune;
@@ -23,9 +23,9 @@ mod slurm;
 mod tree;
 mod vis;
 
+use crate::base::error::Result;
 use crate::cluster::task;
-use crate::error::Result;
-use crate::generate::flow::trial;
+use crate::flow::trial;
 use crate::report::{note_write, require_written, warn};
 use crate::runner::worker;
 use clap::{Parser, Subcommand};
@@ -76,7 +76,7 @@ enum Command {
     /// Print a nightly run for systemd, cron or scrontab
     Schedule(schedule::Args),
     /// Write the man pages and shell completions
-    Manual(manual::Args),
+    Manual(man_pages::Args),
     /// Look into .vis files
     Vis(vis::Args),
     /// Generate few rows that cover every pair of values in a model
@@ -107,7 +107,7 @@ fn dispatch(cli: Cli) -> Result<u8> {
         Command::Merge(args) => merge::run(args),
         Command::Slurm(args) => slurm::run(args),
         Command::Schedule(args) => schedule::run(args),
-        Command::Manual(args) => manual::run(args),
+        Command::Manual(args) => man_pages::run(args),
         Command::Vis(args) => vis::run(args),
         Command::Pict(args) => pict::run(args),
         Command::Rip(args) => rip::run(args),

@@ -1,8 +1,8 @@
 //! `xqa pict`: PICT's command line, output and exit codes.
 
-use crate::error::Result;
-use crate::generate::pairwise::options::{Options, Output, USAGE};
-use crate::generate::pairwise::{Fault, Generator, Model, Problem, SeedReader};
+use crate::base::error::Result;
+use crate::pairwise::options::{Options, Output, USAGE};
+use crate::pairwise::{Fault, Generator, Model, Problem, SeedReader};
 use crate::report::{print_line, warn};
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -1,9 +1,10 @@
 //! `xqa prune`
 
-use crate::error::Result;
-use crate::report::{plural, printable, say, warn};
+use crate::base::error::Result;
+use crate::base::source::shown;
+use crate::base::text::{plural, printable};
+use crate::report::{say, warn};
 use crate::review::Survey;
-use crate::source::shown;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

@@ -1,13 +1,14 @@
 //! `xqa review`
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::report::say;
-use crate::review::{Dialog, Selection, review};
+use crate::review::{CaseFilter, review};
+use crate::ui::Dialog;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    selection: Selection,
+    selection: CaseFilter,
     /// The colour of differences
     #[arg(short = 'C', long, alias = "color", default_value = "red")]
     colour: String,
@@ -19,6 +20,6 @@ pub fn run(args: Args) -> Result<u8> {
         say("Nothing to review.");
         return Ok(status);
     }
-    crate::runner::catch_signals()?;
+    crate::base::interrupt::catch_signals()?;
     Ok(review(cases, &mut Dialog::open(&args.colour)?)?.max(status))
 }

@@ -1,12 +1,14 @@
 //! `xqa rip`: explores a program, and writes its event-flow graphs.
 
 use super::launch::{folder_of, only_test, relative};
-use crate::desktop::{is_interrupted, kill_descendants};
-use crate::error::{Error, Result};
-use crate::generate::flow::model::{MOST_EVENTS, Model, State};
-use crate::generate::flow::{Flow, Ignore, Progress, Ripper, Values, picture};
-use crate::report::{plural, say};
-use crate::source::{Source, shown};
+use crate::base::error::{Error, Result};
+use crate::base::interrupt::is_interrupted;
+use crate::base::source::{Source, shown};
+use crate::base::text::plural;
+use crate::desktop::kill_descendants;
+use crate::flow::model::{MOST_EVENTS, Model, State};
+use crate::flow::{Flow, Ignore, Progress, Ripper, Values, picture};
+use crate::report::say;
 use crate::suite;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::Write;
@@ -88,7 +90,7 @@ pub fn run(args: Args) -> Result<u8> {
     let test = only_test(&args.start, &options)?;
     let start = relative(&folder_of(&args.output)?, &test.script);
     let (mut ignore, values) = (ignore_list(&args)?, Values::beside(&args.output)?);
-    crate::runner::catch_signals()?;
+    crate::base::interrupt::catch_signals()?;
     // What a killed worker leaves behind comes here.
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     let (bar, show) = progress_shower();

@@ -1,9 +1,11 @@
 //! `xqa run`, which is also what plain `xqa` does, and `xqa exec`.
 
 use super::launch;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::play;
+use crate::report;
+use crate::runner;
 use crate::suite::{self, Flags, Suite};
-use crate::{player, report, runner};
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::{Path, PathBuf};
 
@@ -97,7 +99,7 @@ impl Common {
         Ok(runner::Options {
             flags,
             jobs,
-            player: player::Options {
+            player: play::Options {
                 wrap,
                 display: self.display.clone(),
                 show: self.show,

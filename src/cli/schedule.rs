@@ -1,6 +1,6 @@
 //! `xqa schedule`: prints a nightly run for a scheduler. It installs nothing.
 
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use crate::report::print_line;
 use jiff::civil::Time;
 

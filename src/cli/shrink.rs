@@ -1,13 +1,14 @@
 //! `xqa shrink`: cuts a failing script down to the steps that it needs to fail.
 
 use super::launch::{only_test, require_new};
-use crate::desktop::is_interrupted;
-use crate::error::{Error, Result};
-use crate::generate::shrink::Shrinker;
-use crate::report::{plural, say};
+use crate::base::error::{Error, Result};
+use crate::base::interrupt::is_interrupted;
+use crate::base::source::{Source, shown};
+use crate::base::text::plural;
+use crate::flow::shrink::Shrinker;
+use crate::report::say;
 use crate::results::{Problem, ProblemKind, Status};
 use crate::runner::{self, run_test};
-use crate::source::{Source, shown};
 use crate::suite::{self, Flags, Test};
 use std::path::PathBuf;
 
@@ -25,7 +26,7 @@ pub struct Args {
 /// What two failures share if they are the same. A time-out tells of seconds and processes.
 fn essence(problem: &Problem) -> impl PartialEq + use<> {
     let mut title = problem.message.lines().next().unwrap_or_default().to_owned();
-    if title.starts_with("time-out") {
+    if problem.kind == crate::results::ProblemKind::Hang {
         title.retain(|letter| !letter.is_ascii_digit());
     }
     let step = problem.place.as_ref().map(|place| place.text.trim().to_owned());
@@ -37,7 +38,7 @@ fn problems_of(test: &Test) -> Result<Vec<Problem>> {
     let options = runner::Options { flags, ..runner::Options::default() };
     let result = run_test(test, &options, &tempfile::tempdir()?.path().join("results"));
     match result.problems.first() {
-        _ if is_interrupted() => Err(Error::interrupted()),
+        _ if is_interrupted() => Err(Error::Interrupted),
         Some(problem) if result.status == Status::CouldNotWork => {
             Err(Error::Machine(problem.message.clone()))
         }
@@ -57,7 +58,7 @@ pub fn run(args: Args) -> Result<u8> {
     }
     let output = test.folder.join(output.file_name().unwrap_or_default());
     require_new(&output)?;
-    runner::catch_signals()?;
+    crate::base::interrupt::catch_signals()?;
     let is_failure = |it: &Problem| it.kind != ProblemKind::Baseline;
     let failure = problems_of(&test)?.into_iter().find(is_failure).ok_or_else(|| {
         Error::Input(format!("{} does not fail, so there is nothing to keep", shown(&test.script)))

@@ -1,7 +1,7 @@
 //! `xqa slurm`
 
+use crate::base::error::{Error, Result};
 use crate::cluster;
-use crate::error::{Error, Result};
 use std::num::NonZeroUsize;
 
 #[derive(clap::Args)]

@@ -1,11 +1,13 @@
 //! `xqa tree`: the widgets of a program, with a selector for each.
 
 use super::launch::{launch_only, preamble, script_for};
-use crate::error::{Blame, Error, Result};
-use crate::player::{self, Player, Port};
-use crate::report::{printable, say};
+use crate::base::error::{Blame, Error, Result};
+use crate::base::text::printable;
+use crate::model::{Role, Widget, shortest_selectors};
+use crate::report::say;
+use crate::runner::Rehearsal;
+use crate::session::{Port, Session};
 use crate::suite::{self, Suite};
-use crate::widgets::{Role, Widget, shortest_selectors};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -45,31 +47,23 @@ pub fn run(args: Args) -> Result<u8> {
         launch_only(&path, &preamble(&path, &args.program, &[], &args.suite)?, &args.suite)
             .map(|(test, script)| (test, (script, None)))?
     };
-    crate::runner::catch_signals()?;
-    let options = player::Options::default();
-    let mut player = Player::start(&test, &script, &options)?;
     let is_wanted = |step: &crate::script::Step| {
         step.position.path() != test.script || step.position.line() <= line
     };
-    let played = player.set_up(&script).and_then(|()| player.execute(&script, is_wanted));
-    // The tree at a failing step is what its author needs to see.
-    let tree = player.widgets();
-    if let (Ok(tree), Some(path)) = (&tree, &args.picture) {
-        save_picture(&mut player, tree, path)?;
-    }
-    player.clean_up(&script);
-    if let Ok(tree) = &tree {
-        say(&if args.json { json(tree)? } else { text(tree) });
-    }
-    match played {
-        Err((Error::Failed(why), Some(place))) => Err(Error::Failed(format!("{place}\n{why}"))),
-        Err((error, _)) => Err(error),
-        Ok(()) => tree.map(|_| 0),
-    }
+    Rehearsal::of(&test, &script).visit(is_wanted, |production, played| {
+        // The tree at a failing step is what its author needs to see.
+        let session = &mut production.player.session;
+        let tree = session.widgets();
+        if let Ok(tree) = &tree {
+            args.picture.as_ref().map(|path| save_picture(session, tree, path)).transpose()?;
+            say(&if args.json { json(tree)? } else { text(tree) });
+        }
+        played.and(tree).map(|_| 0)
+    })
 }
 
 /// Containers would hide the widgets that people look for, so only those with no parts are marked.
-fn save_picture(player: &mut Player, tree: &Widget, path: &Path) -> Result<()> {
+fn save_picture(session: &mut Session, tree: &Widget, path: &Path) -> Result<()> {
     let is_marked = |widget: &Widget| {
         widget.role != Role::Separator
             && (widget.children.is_empty()
@@ -80,10 +74,10 @@ fn save_picture(player: &mut Player, tree: &Widget, path: &Path) -> Result<()> {
         Some((widget.rect.intersection(tree.rect)?, selector.to_string()))
     });
     let windows = tree.children.iter().flat_map(|app| &app.children).map(|window| window.rect);
-    let area =
-        windows.reduce(crate::geometry::Rect::union).and_then(|area| area.intersection(tree.rect));
-    let picture =
-        player.desktop.sketch(area.unwrap_or(tree.rect), &on_screen.collect::<Vec<_>>())?;
+    let area = windows
+        .reduce(crate::base::geometry::Rect::union)
+        .and_then(|area| area.intersection(tree.rect));
+    let picture = session.sketch(area.unwrap_or(tree.rect), &on_screen.collect::<Vec<_>>())?;
     Ok(fs_err::write(path, picture.to_png()?)?)
 }
 

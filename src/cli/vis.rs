@@ -1,13 +1,13 @@
 //! `xqa vis list|export|diff`
 
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
+use crate::model::Widget;
 use crate::report::say;
 use crate::results::{replace_file, safe_name};
 use crate::visual::align::{align, key};
 use crate::visual::{
     Difference, Gallery, PngRows, Rules, Tolerance, diff_pngs, explain, parse_colour,
 };
-use crate::widgets::Widget;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]

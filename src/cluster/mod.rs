@@ -4,12 +4,13 @@
 mod slurm;
 pub mod task;
 
-use crate::desktop::is_interrupted;
-use crate::error::{Blame, Error, Result};
-use crate::report::{Reporter, plural};
+use crate::base::error::{Blame, Error, Result};
+use crate::base::interrupt::is_interrupted;
+use crate::base::source::shown;
+use crate::base::text::plural;
+use crate::report::Reporter;
 use crate::results::{Status, TestResult};
 use crate::runner::{self, shards};
-use crate::source::shown;
 use crate::suite::{Suite, Test};
 use std::collections::BTreeMap;
 use std::path::PathBuf;

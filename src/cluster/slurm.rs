@@ -1,7 +1,7 @@
 //! Slurm's commands, as sbatch(1), sinfo(1), squeue(1), scontrol(1) and scancel(1) describe them.
 
+use crate::base::error::{Error, Result};
 use crate::desktop::executable;
-use crate::error::{Error, Result};
 use crate::report::warn;
 use std::io::Write;
 use std::os::unix::process::CommandExt;

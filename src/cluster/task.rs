@@ -1,7 +1,7 @@
 //! One task of a job array: plays a batch of tests, and leaves each result in a file at once.
 
-use crate::desktop::is_interrupted;
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
+use crate::base::interrupt::is_interrupted;
 use crate::results::{TestResult, replace_file, safe_name};
 use crate::runner::{self, Listener};
 use crate::suite::Test;
@@ -54,7 +54,7 @@ impl Listener for Outbox {
 
 /// Slurm starts it in the array's folder.
 pub fn serve() -> Result<u8> {
-    runner::catch_signals()?;
+    crate::base::interrupt::catch_signals()?;
     let variable = |name| std::env::var(name).blame(Error::Input, name);
     let array = std::env::current_dir()?;
     let text = fs_err::read(batch_file(&array, variable("SLURM_ARRAY_TASK_ID")?))?;

@@ -1,8 +1,8 @@
 //! xqa's connection to the desktop's X server.
 
 use super::server::COOKIE_KIND;
-use crate::error::{Blame, Error, Result};
-use crate::geometry::Rect;
+use crate::base::error::{Blame, Error, Result};
+use crate::base::geometry::Rect;
 use rustix::event::{PollFd, PollFlags, Timespec};
 use std::io::{self, IoSlice};
 use std::os::linux::net::SocketAddrExt;
@@ -16,7 +16,7 @@ use x11rb::rust_connection::{DefaultStream, PollMode, RustConnection, Stream};
 use x11rb::utils::RawFdContainer;
 
 x11rb::atom_manager! {
-    pub Atoms: AtomsCookie { WM_STATE, _NET_WM_STATE, _NET_WM_STATE_MODAL, _MOTIF_WM_HINTS, _NET_WM_NAME, _NET_ACTIVE_WINDOW, _XKB_RULES_NAMES, InterpRegistry, Comm, AT_SPI_BUS, }
+    pub Atoms: AtomsCookie { WM_STATE, _NET_WM_STATE_MODAL, _NET_WM_NAME, _NET_ACTIVE_WINDOW, _XKB_RULES_NAMES, InterpRegistry, Comm, AT_SPI_BUS, }
 }
 
 /// A socket that gives up on a server that has stopped answering.

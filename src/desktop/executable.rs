@@ -1,6 +1,6 @@
 //! Finds a program's file, and tells from it what the program needs and allows.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::probe::PAGE_FILE;
 use elf::{ElfStream, abi, endian::AnyEndian, file::Class};
 use std::ffi::OsStr;

@@ -1,8 +1,8 @@
 //! Puts files into a desktop's folders: the home, and copies from the suite.
 
 use super::folder::Folder;
-use crate::error::{Blame, Error, Result};
-use crate::source::shown;
+use crate::base::error::{Blame, Error, Result};
+use crate::base::source::shown;
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;

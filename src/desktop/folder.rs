@@ -3,8 +3,9 @@
 //! Programs show these paths, so they come from the test's name alone. The folder is its own lock:
 //! two plays of one name take turns.
 
-use super::supervisor::is_interrupted;
-use crate::error::{Error, Result};
+use crate::base::DESKTOP_FOLDER_PREFIX;
+use crate::base::error::{Error, Result};
+use crate::base::interrupt::is_interrupted;
 use crate::probe::HOME_FOLDER;
 use rustix::fs::{Mode, OFlags};
 use std::fs::{File, Permissions};
@@ -25,10 +26,9 @@ pub struct Folder {
 }
 
 impl Folder {
-    pub const PREFIX: &str = "/tmp/xqa-";
-
     pub fn path_for(test: &str) -> PathBuf {
-        format!("{}{:016x}", Self::PREFIX, xxhash_rust::xxh3::xxh3_64(test.as_bytes())).into()
+        format!("{DESKTOP_FOLDER_PREFIX}{:016x}", xxhash_rust::xxh3::xxh3_64(test.as_bytes()))
+            .into()
     }
 
     pub fn claim(test: &str) -> Result<Self> {
@@ -36,10 +36,10 @@ impl Folder {
         let mut last_in_use = Instant::now();
         let lock = loop {
             match try_claim(&path)? {
-                Claim::Won(lock) => break lock,
-                Claim::InUse => last_in_use = Instant::now(),
-                Claim::Foreign if last_in_use.elapsed() < PATIENCE => {}
-                Claim::Foreign => {
+                Attempt::Won(lock) => break lock,
+                Attempt::InUse => last_in_use = Instant::now(),
+                Attempt::Foreign if last_in_use.elapsed() < PATIENCE => {}
+                Attempt::Foreign => {
                     return Err(Error::Machine(format!(
                         "{} is needed for this test, but is not a folder of yours; have its owner remove it",
                         path.display()
@@ -47,7 +47,7 @@ impl Folder {
                 }
             }
             if is_interrupted() {
-                return Err(Error::interrupted());
+                return Err(Error::Interrupted);
             }
             std::thread::sleep(Duration::from_millis(5));
         };
@@ -64,7 +64,7 @@ impl Folder {
     /// Removes the folder of a test whose supervisor was killed, unless it is in use again.
     pub fn remove_abandoned(test: &str) {
         let path = Self::path_for(test);
-        if let Ok(Claim::Won(_lock)) = try_claim(&path) {
+        if let Ok(Attempt::Won(_lock)) = try_claim(&path) {
             remove(&path);
         }
     }
@@ -109,13 +109,13 @@ impl Drop for Folder {
     }
 }
 
-enum Claim {
+enum Attempt {
     Won(File),
     InUse,
     Foreign,
 }
 
-fn try_claim(path: &Path) -> Result<Claim> {
+fn try_claim(path: &Path) -> Result<Attempt> {
     let is_new = match std::fs::DirBuilder::new().mode(MODE).create(path) {
         Ok(()) => true,
         Err(error) if error.kind() == ErrorKind::AlreadyExists => false,
@@ -125,15 +125,15 @@ fn try_claim(path: &Path) -> Result<Claim> {
     };
     let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
     let Ok(lock) = rustix::fs::open(path, flags, Mode::empty()).map(File::from) else {
-        return Ok(Claim::Foreign);
+        return Ok(Attempt::Foreign);
     };
     let is_locked = lock.try_lock().is_ok();
     let opened = lock.metadata()?;
     if !is_locked || !std::fs::symlink_metadata(path).is_ok_and(|now| now.ino() == opened.ino()) {
-        return Ok(Claim::InUse);
+        return Ok(Attempt::InUse);
     }
     if opened.uid() != rustix::process::geteuid().as_raw() {
-        return Ok(Claim::Foreign);
+        return Ok(Attempt::Foreign);
     }
     lock.set_permissions(Permissions::from_mode(MODE))?;
     if !is_new {
@@ -141,7 +141,7 @@ fn try_claim(path: &Path) -> Result<Claim> {
             remove(&entry?.path());
         }
     }
-    Ok(Claim::Won(lock))
+    Ok(Attempt::Won(lock))
 }
 
 fn remove(path: &Path) {

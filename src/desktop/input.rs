@@ -2,9 +2,9 @@
 
 use super::Desktop;
 use super::layout::{Key, Layout};
-use crate::error::Result;
-use crate::geometry::Point;
-use crate::script::{Chord, Modifiers};
+use crate::base::error::Result;
+use crate::base::geometry::Point;
+use crate::model::{Chord, Modifiers};
 use x11rb::protocol::xkb::{ConnectionExt as _, ID};
 use x11rb::protocol::xproto::{self, ConnectionExt as _, Keycode};
 use x11rb::protocol::xtest::ConnectionExt as _;

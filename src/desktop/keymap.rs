@@ -1,7 +1,7 @@
 //! Compiles the X server's keymap, and keeps it in the user's cache folder.
 
 use super::{cache, executable};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use std::io::Write;
 use std::os::unix::fs::MetadataExt;
 use std::process::{Command, Stdio};

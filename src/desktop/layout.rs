@@ -1,7 +1,7 @@
 //! Knows which key gives a keysym, and binds a spare key to one that the layout lacks.
 
 use super::display::Display;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use std::collections::{HashMap, VecDeque};
 use x11rb::connection::Connection;
 use x11rb::protocol::xkb::{ConnectionExt as _, ID, KeyType, MapPart};

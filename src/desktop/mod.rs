@@ -13,6 +13,7 @@ mod inventory;
 mod keymap;
 mod layout;
 mod pixels;
+mod properties;
 mod screen;
 mod server;
 mod sketch;
@@ -25,16 +26,16 @@ mod windows;
 pub use display::{Connection, Display, unless_gone};
 pub use folder::Folder;
 pub use input::Held;
-pub use start::Plan;
-pub use supervisor::{
-    Exit, Owner, Start, Supervisor, interrupt_flag, is_interrupted, kill_descendants,
-};
+pub use screen::Screen;
+pub use start::Request;
+pub use supervisor::{Exit, Owner, Start, Supervisor, kill_descendants};
 pub use timing::BEAT;
 pub use variables::{Variables, install_library};
 pub use windows::TopLevel;
 
-use crate::error::{Error, Result};
-use crate::geometry::Rect;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Rect;
+use crate::probe::ToolkitBit;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use x11rb::connection::Connection as _;
@@ -51,7 +52,7 @@ pub struct Desktop {
     pub windows_mapped: u64,
     /// The X clients, as bits, whose sleeps are no longer waited for.
     habitual_sleepers: u32,
-    screen: screen::Screen,
+    screen: Screen,
     /// Whether the server or the window manager has died, and the test has failed for it.
     is_failure_known: bool,
     /// Read when first needed, and again after a program has changed it.
@@ -119,7 +120,7 @@ impl Desktop {
     }
 
     /// The screen as it is now.
-    pub fn screen(&mut self) -> Result<&mut screen::Screen> {
+    pub fn screen(&mut self) -> Result<&mut Screen> {
         self.take_events()?;
         self.screen.refresh(&self.display)?;
         Ok(&mut self.screen)
@@ -129,6 +130,28 @@ impl Desktop {
     pub fn recover(&mut self) {
         self.is_failure_known |= self.require_server_and_manager().is_err();
         self.supervisor.recover();
+    }
+
+    /// Whose a living process is.
+    pub fn owner_of(&self, pid: i32) -> Option<Owner> {
+        self.supervisor.process(pid).map(|process| process.owner)
+    }
+
+    /// Whether it is a living process of the test's own.
+    pub fn is_tested(&self, pid: i32) -> bool {
+        self.owner_of(pid).is_some_and(Owner::is_tested)
+    }
+
+    /// The test's processes in which the probe can answer for `toolkit` just now, oldest first.
+    pub fn askable(&self, toolkit: ToolkitBit) -> Vec<i32> {
+        let mut pids = self.supervisor.askable(toolkit);
+        pids.retain(|&pid| self.is_tested(pid));
+        pids
+    }
+
+    /// Puts a question to the probe in a process. None while that is in no state to answer.
+    pub fn ask(&mut self, pid: i32, question: &[&str]) -> Result<Option<String>> {
+        self.supervisor.ask(pid, question)
     }
 
     pub fn is_own_server(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Turns the server's pixels, of any depth, into `0x00RRGGBB`.
 
 use super::display::Display;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{ConnectionExt, ImageOrder, VisualClass};
 

@@ -2,8 +2,8 @@
 
 use super::display::Display;
 use super::pixels::Format;
-use crate::error::Result;
-use crate::geometry::Rect;
+use crate::base::error::Result;
+use crate::base::geometry::Rect;
 use crate::visual::{Picture, PixelHash, row_hash};
 use memmap2::Mmap;
 use rustix::fs::{MemfdFlags, ftruncate, memfd_create};

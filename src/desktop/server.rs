@@ -4,7 +4,7 @@ use super::folder::Folder;
 use super::supervisor::{Owner, Start, Supervisor};
 use super::variables::Variables;
 use super::{display::Display, executable, fonts, keymap};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::probe::KEYMAP_FILE;
 use crate::settings::Settings;
 use std::io::Read;

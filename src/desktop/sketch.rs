@@ -2,8 +2,8 @@
 
 use super::Desktop;
 use super::pixels::Format;
-use crate::error::Result;
-use crate::geometry::Rect;
+use crate::base::error::Result;
+use crate::base::geometry::Rect;
 use crate::visual::Picture;
 use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{

@@ -1,11 +1,11 @@
 //! Brings a desktop up.
 
 use super::{
-    Desktop, Display, Folder, Owner, Start, Supervisor, Variables, executable, files,
-    screen::Screen, server,
+    Desktop, Display, Folder, Owner, Screen, Start, Supervisor, Variables, executable, files,
+    server,
 };
-use crate::error::Result;
-use crate::geometry::Point;
+use crate::base::error::Result;
+use crate::base::geometry::Point;
 use crate::settings::Settings;
 use std::path::Path;
 use x11rb::protocol::xkb::{self, ConnectionExt as _};
@@ -16,12 +16,14 @@ use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::wrapper::ConnectionExt as _;
 
 /// What a test asks of its desktop.
-pub struct Plan<'a> {
+pub struct Request<'a> {
     pub name: &'a str,
     pub settings: &'a Settings,
     pub with_gl: bool,
     /// A running X server to use in place of a private one.
     pub display: Option<&'a str>,
+    /// Variables for every process.
+    pub variables: &'a [(&'a str, &'a str)],
     /// X resources to add to those of the home.
     pub resources: &'a str,
     /// Whether SIGTERM makes programs call `exit`, at which coverage tools write their files.
@@ -29,12 +31,12 @@ pub struct Plan<'a> {
 }
 
 impl Desktop {
-    pub fn start(plan: &Plan) -> Result<Self> {
+    pub fn start(plan: &Request) -> Result<Self> {
         let settings = plan.settings;
         let folder = Folder::claim(plan.name)?;
         let mut supervisor = Supervisor::start(&folder, settings)?;
         files::make_home(&folder, settings.home.as_deref())?;
-        let mut variables = Variables::new(&folder, settings)?;
+        let mut variables = Variables::new(&folder, settings, plan.variables)?;
         let (display, own_socket) = match plan.display {
             None => server::start(&mut supervisor, &folder, &mut variables, settings, plan.with_gl)
                 .map(|(display, socket)| (display, Some(socket)))?,
@@ -76,7 +78,7 @@ impl Desktop {
         Ok(desktop)
     }
 
-    fn furnish_server(&mut self, plan: &Plan) -> Result<()> {
+    fn furnish_server(&mut self, plan: &Request) -> Result<()> {
         let (x, root) = (&self.display.x, self.display.root);
         let own = fs_err::read(self.folder.home().join(".Xdefaults"))?;
         let resources = [

@@ -3,7 +3,7 @@
 
 use super::Desktop;
 use super::input::Held;
-use crate::error::Result;
+use crate::base::error::Result;
 use std::time::Duration;
 
 /// From a press to its release, and between the presses of a multiple click or of typed text.
@@ -58,9 +58,14 @@ impl Desktop {
             if self.supervisor.now() >= end {
                 return Ok(false);
             }
-            self.supervisor.tick_towards(end)?;
-            self.take_events()?;
+            self.tick_towards(end)?;
         }
         Ok(true)
+    }
+
+    /// Moves the clock to the next timer, or to `end`, whichever is first.
+    pub fn tick_towards(&mut self, end: Duration) -> Result<()> {
+        self.supervisor.tick_towards(end)?;
+        self.take_events()
     }
 }

@@ -1,7 +1,7 @@
 //! The environment of a desktop's processes, built from a short list.
 
 use super::folder::Folder;
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use crate::probe::{FOLDER_VARIABLE, HOST, LIBRARY, USER};
 use crate::settings::Settings;
 use rustix::fs::{MemfdFlags, StatVfsMountFlags, memfd_create, statvfs};
@@ -20,25 +20,7 @@ const FIXED: &[(&str, &str)] = &[
     // The machine's own bus leads out of the desktop.
     ("DBUS_SESSION_BUS_ADDRESS", "disabled:"),
     ("DBUS_SYSTEM_BUS_ADDRESS", "disabled:"),
-    ("GDK_BACKEND", "x11"),
-    ("GSK_RENDERER", "cairo"),
-    ("GSETTINGS_BACKEND", "memory"),
-    ("GIO_USE_VFS", "local"),
-    ("GIO_USE_VOLUME_MONITOR", "unix"),
-    // The probe reads GTK's widgets, which is quicker than its bridge to AT-SPI.
-    ("NO_AT_BRIDGE", "1"),
-    ("GTK_A11Y", "test"),
-    ("QT_QPA_PLATFORM", "xcb"),
-    ("QT_LINUX_ACCESSIBILITY_ALWAYS_ON", "1"),
-    // What xqa asks must not show in the output.
-    ("QT_LOGGING_RULES", "qt.accessibility*=false"),
-    // With a thread of its own for drawing, an animated Qt Quick never rests in its event loop.
-    ("QSG_RENDER_LOOP", "basic"),
-    // The one built-in theme that reads a file of the home.
-    ("QT_QPA_PLATFORMTHEME", "kde"),
-    ("KDE_SESSION_VERSION", "5"),
     // Hash tables in one order, and output as it is written.
-    ("QT_HASH_SEED", "0"),
     ("PERL_HASH_SEED", "0"),
     ("PYTHONHASHSEED", "0"),
     ("PYTHONUNBUFFERED", "1"),
@@ -55,11 +37,12 @@ pub struct Variables {
 }
 
 impl Variables {
-    pub fn new(folder: &Folder, settings: &Settings) -> Result<Self> {
+    /// `further` are those that toolkits need.
+    pub fn new(folder: &Folder, settings: &Settings, further: &[(&str, &str)]) -> Result<Self> {
         let text = |name: &'static CStr| OsStr::from_bytes(name.to_bytes());
         let mut variables = Self { all: BTreeMap::new(), preloaded: OsString::new() };
         variables.preload(install_library(folder, "probe.so", LIBRARY, settings)?);
-        FIXED.iter().for_each(|(name, value)| variables.set(name, value));
+        FIXED.iter().chain(further).for_each(|(name, value)| variables.set(name, value));
         variables.set(text(FOLDER_VARIABLE), folder.path());
         variables.set("HOME", folder.home());
         variables.set("TMPDIR", folder.temporary());

@@ -5,7 +5,7 @@ mod store;
 
 pub use query::{Change, Execution, Order, Ranked, RunRow};
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use rusqlite::{Connection, ErrorCode, OpenFlags, TransactionBehavior};
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -1,9 +1,9 @@
 //! What the judge does while the test waits at a checkpoint.
 
 use super::{Check, Judge, Mode, Scene, Seen};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::model::Widget;
 use crate::visual::{Checkpoint, Picture, Rules, Shot, Tolerance};
-use crate::widgets::Widget;
 
 impl Judge {
     /// Judges a picture, and gives the lines that belong in the test's output.

@@ -2,7 +2,7 @@
 //!
 //! Passing tests pay for it too, so a step costs only the run-length coding of its changed rows.
 
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 use crate::results::Place;
 use crate::visual::{Album, Difference, Picture, Rules, runs};
 use serde::Serialize;

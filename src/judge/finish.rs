@@ -2,10 +2,9 @@
 
 use super::output::{compared, difference, storable, without_header, without_mishaps};
 use super::pending::{PENDING_OUTPUT_FILE, PENDING_VERSION, Row, discard, origin};
-use super::{Choice, Ending, Judge, Mode, OUTPUT_FILE, Pending, Seen, Taking, baseline_problem};
-use crate::error::Result;
-use crate::results::{Problem, Verdict};
-use crate::review::Answer;
+use super::{Answer, Choice, Ending, Judge, Mode, Pending, Seen, Taking, baseline_problem};
+use crate::base::error::Result;
+use crate::results::{OUTPUT_FILE, Problem, Verdict};
 use crate::visual::{Checkpoint, Environment, TIMING_VERSION};
 use std::io::{ErrorKind, Write};
 

@@ -1,7 +1,7 @@
 //! What QATS prints and dumps when a picture fails.
 
 use super::{Check, Judge};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::results::safe_name;
 use crate::visual::{Difference, Picture, Rules};
 

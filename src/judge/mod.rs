@@ -16,14 +16,15 @@ mod problems;
 
 pub use crate::results::{Place, Verdict};
 pub use crate::visual::{Baseline, Tolerance};
+pub use ask::{Answer, Person, Question};
 pub use osf::OsfVerdict;
-pub use pending::{Choice, OUTPUT_FILE, Pending, Taking, store_recording};
+pub use pending::{Choice, Pending, Taking, store_recording};
 
-use crate::error::Result;
-use crate::geometry::Rect;
+use crate::base::error::Result;
+use crate::base::geometry::Rect;
+use crate::model::Widget;
 use crate::results::{Problem, ProblemKind};
 use crate::visual::{Album, Checkpoint, Digest, Picture, PixelHash, Rules, Snapshot, Vis};
-use crate::widgets::Widget;
 use serde::{Deserialize, Serialize};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -107,11 +108,12 @@ struct Seen {
     rules: Rules,
     /// The recorded checkpoint that it has been found to pass against.
     passes: Option<usize>,
-    answer: Option<crate::review::Answer>,
+    answer: Option<Answer>,
 }
 
 pub struct Judge {
     setup: Setup,
+    person: Option<Box<dyn Person>>,
     snapshot: Snapshot,
     album: Album,
     /// What this play is compared with.
@@ -164,6 +166,7 @@ impl Judge {
             (None, None) => Vec::new(),
         };
         Ok(Self {
+            person: None,
             snapshot,
             album: Album { folder: Some(setup.folder.clone()), vis },
             recorded: matching::Recorded::new(checkpoints),
@@ -205,7 +208,7 @@ impl Judge {
 
 /// Names a baseline file that cannot be used, and the remedy.
 fn baseline_problem(path: &Path, fault: &io::Error) -> Problem {
-    let path = crate::source::shown(path);
+    let path = crate::base::source::shown(path);
     let message = match fault.kind() {
         io::ErrorKind::NotFound => format!(
             "the baseline {path} is missing; record it with `xqa -r`, or take this run's with \

@@ -3,7 +3,7 @@
 
 use super::lines::NO_IMAGE;
 use super::{Check, Judge, Mode};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::results::{PictureChange, Problem, ProblemKind};
 use crate::visual::osf::Recording;
 use crate::visual::{Picture, Rules, Shot};

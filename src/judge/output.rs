@@ -1,7 +1,7 @@
 //! Compares a test's output, which is bytes in any encoding, with its `.prt`.
 
 use super::lines::{ANSWER, NO_IMAGE, VISERROR};
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use crate::results::{Problem, ProblemKind};
 use crate::visual::Digest;
 use regex::bytes::Regex;

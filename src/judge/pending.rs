@@ -1,8 +1,8 @@
 //! What a play leaves for a later decision: all that is needed to make it the baseline.
 
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
+use crate::base::source::shown;
 use crate::results::replace_file;
-use crate::source::shown;
 use crate::visual::{
     Album, Baseline, Checkpoint, Digest, Environment, Manifest, Vis, Writer, parse_versioned,
 };
@@ -11,8 +11,6 @@ use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-/// The output as it was printed.
-pub const OUTPUT_FILE: &str = "output.prt";
 /// The output as it would be stored.
 pub(super) const PENDING_OUTPUT_FILE: &str = "pending.prt";
 pub(super) const PENDING_FILE: &str = "pending.json";

@@ -1,7 +1,7 @@
 //! Describes a checkpoint that failed, and leaves its pictures for the report.
 
 use super::{Judge, Mode, Seen, baseline_problem};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::results::{PictureChange, Problem, ProblemKind};
 use crate::visual::{Difference, Digest, Rules, explain, parse_colour, signature};
 

@@ -17,27 +17,22 @@ mod sys;
 
 mod clock;
 mod file_times;
-mod gtk;
 mod identity;
 mod mailbox;
 mod opens;
 mod page;
 mod pools;
-mod qt;
-mod record;
 mod server;
 mod shared;
 mod signals;
 mod sockets;
 mod spinning;
-mod table_view;
 mod terminals;
 mod timers;
 mod toolkits;
 mod turns;
 mod waiter;
 mod waits;
-mod xt;
 
 use core::ffi::{c_char, c_int};
 

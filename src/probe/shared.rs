@@ -86,9 +86,10 @@ pub struct Slot {
     pub interval: AtomicI64,
     /// A timer's descriptor or id.
     pub timer: AtomicI64,
-    /// The `timespec` on which the thread really blocks. The supervisor zeroes it before it
-    /// signals, so a signal that comes just before the system call is not lost.
+    /// The `timespec` on which the thread really blocks. The supervisor makes it `expired_seconds`
+    /// before it signals, so a signal that comes just before the system call is not lost.
     pub limit: [AtomicI64; 2],
+    pub expired_seconds: AtomicI64,
 }
 
 pub mod state {
@@ -102,7 +103,7 @@ pub mod state {
 pub mod kind {
     pub const WAIT: u32 = 0;
     /// A wait of a toolkit's own thread, which can answer the mailbox meanwhile. `timer` has the
-    /// bit of each `Toolkit` that it can answer for.
+    /// bit of each `ToolkitBit` that it can answer for.
     pub const TOOLKIT_WAIT: u32 = 1;
     /// `alarm` or `setitimer`; the supervisor sends SIGALRM itself.
     pub const ALARM: u32 = 2;
@@ -114,14 +115,6 @@ pub mod kind {
     /// The same for an Internet socket; `interval` is the other end's port, negated if that is
     /// not on loopback.
     pub const INTERNET_PEER: u32 = 6;
-}
-
-/// Those whose widgets the probe reads.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Toolkit {
-    Xt = 1,
-    Gtk = 2,
-    Qt = 4,
 }
 
 impl Slot {

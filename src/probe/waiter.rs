@@ -14,6 +14,8 @@ pub struct Wait {
     deadline: i64,
     /// The toolkits for which the thread answers questions meanwhile.
     toolkits: i64,
+    /// The seconds of a limit with which the call returns at once.
+    expired_seconds: i64,
 }
 
 impl Wait {
@@ -21,13 +23,29 @@ impl Wait {
     pub unsafe fn lasting(span: *const Timespec) -> Option<Self> {
         let span = span.as_ref().filter(|span| span.is_valid() && span.total() > 0)?;
         let page = page::with_virtual_clock()?;
-        Some(Self { page, deadline: clock::deadline_after(page, span.total()), toolkits: 0 })
+        Some(Self {
+            page,
+            deadline: clock::deadline_after(page, span.total()),
+            toolkits: 0,
+            expired_seconds: 0,
+        })
     }
 
     pub unsafe fn until(time: *const Timespec) -> Option<Self> {
         let time = time.as_ref().filter(|time| time.is_valid())?;
         let page = page::with_virtual_clock()?;
-        Some(Self { page, deadline: clock::deadline_at(page, *time), toolkits: 0 })
+        Some(Self {
+            page,
+            deadline: clock::deadline_at(page, *time),
+            toolkits: 0,
+            expired_seconds: 0,
+        })
+    }
+
+    /// For a function of glibc that waits on a futex. Given a time of 0 the kernel would sleep for a
+    /// moment, which looks like idleness; given a negative one glibc does not ask the kernel.
+    pub fn on_glibc_futex(self) -> Self {
+        Self { expired_seconds: -1, ..self }
     }
 
     /// Blocks through `call`, which gets its real time limit and returns `timed_out` when that
@@ -48,7 +66,7 @@ impl Wait {
                 return result;
             }
         }
-        call(&Timespec::default())
+        call(&Timespec { seconds: self.expired_seconds, nanoseconds: 0 })
     }
 
     /// Returns the call's result, and whether the supervisor ended it.
@@ -66,6 +84,7 @@ impl Wait {
         slot.deadline.store(self.deadline, SeqCst);
         slot.limit[0].store(limit.seconds, SeqCst);
         slot.limit[1].store(limit.nanoseconds, SeqCst);
+        slot.expired_seconds.store(self.expired_seconds, SeqCst);
         slot.state.store(state::WAITING, SeqCst);
         let result = call(slot.limit.as_ptr().cast());
         let ended = slot.state.swap(state::CLAIMED, SeqCst);
@@ -115,7 +134,7 @@ unsafe fn block_for_events(
         let limit = if span.is_some() { &raw mut left } else { core::ptr::null_mut() };
         return (call(limit), left.total());
     };
-    let mut wait = Wait { page, deadline: NEVER, toolkits };
+    let mut wait = Wait { page, deadline: NEVER, toolkits, expired_seconds: 0 };
     let Some(span) = span else { return (wait.block(0, call), 0) };
     if page.is_virtual.load(SeqCst) {
         wait.deadline = clock::deadline_after(page, span);

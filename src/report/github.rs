@@ -1,6 +1,7 @@
 //! GitHub Actions' workflow commands, which put a failure beside its line of the script.
 
-use super::describe::{describe_problem, printable};
+use super::describe::describe_problem;
+use crate::base::text::printable;
 use crate::results::TestResult;
 use crate::visual::Digest;
 use std::path::{Path, PathBuf};

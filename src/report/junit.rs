@@ -1,7 +1,8 @@
 //! `junit.xml`, with Maven Surefire's element for a flaky test.
 
 use super::Spool;
-use super::describe::{describe_test, printable};
+use super::describe::describe_test;
+use crate::base::text::printable;
 use crate::results::{Run, Status, TestResult};
 use std::io::{self, Write};
 

@@ -8,10 +8,10 @@ mod streams;
 mod suspects;
 mod terminal;
 
-pub use describe::{describe_environment, describe_problem, describe_test, plural, printable};
+pub use describe::{describe_environment, describe_problem, describe_test};
 pub use streams::{note_write, print_line, require_written, say, warn};
 
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use crate::history::{self, History};
 use crate::results::{
     DEFAULT_FOLDER, RESULTS_VERSION, ResultsFolder, Run, RunFolder, Shard, TestResult, replace_file,

@@ -3,8 +3,8 @@
 //! A write that fails stops nothing, since a run must still store its results. The first failure
 //! is kept for the exit status. A reader that has gone away, such as `head`, is no failure.
 
-use super::printable;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::printable;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::OnceLock;

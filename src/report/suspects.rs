@@ -1,6 +1,6 @@
 //! The values, or pairs of values, that only the failing rows of a matrix have.
 
-use crate::generate::pairwise::row_name;
+use crate::pairwise::row_name;
 use crate::results::Status;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 

@@ -1,8 +1,9 @@
 //! A line for each test, a progress bar on a terminal, and the summary.
 
-use super::describe::{describe_test, plural, printable};
+use super::describe::describe_test;
 use super::suspects::Suspects;
 use super::{Options, github, print_line};
+use crate::base::text::{plural, printable};
 use crate::results::{DEFAULT_FOLDER, Run, Status, TestResult};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::IsTerminal;

@@ -2,7 +2,7 @@
 //! from someone else is not trusted to keep to that.
 
 use super::{RESULTS_VERSION, Results};
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use crate::visual::{Digest, parse_versioned};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};

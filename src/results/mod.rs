@@ -5,6 +5,6 @@ mod model;
 
 pub use folder::{DEFAULT_FOLDER, ResultsFolder, RunFolder, replace_file, safe_name};
 pub use model::{
-    Counts, OUTPUT_NAME, PictureChange, Place, Problem, ProblemKind, RESULTS_VERSION, Results, Run,
-    Shard, Status, TestResult, Verdict,
+    Counts, OUTPUT_FILE, OUTPUT_NAME, PictureChange, Place, Problem, ProblemKind, RESULTS_VERSION,
+    Results, Run, Shard, Status, TestResult, Verdict,
 };

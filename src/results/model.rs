@@ -1,12 +1,14 @@
 //! The model behind `results.json` and every report. See docs/formats.md.
 
-use crate::error::Error;
-use crate::geometry::Rect;
+use crate::base::error::Error;
+use crate::base::geometry::Rect;
 use crate::visual::{Change, Digest, Shot};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
 
+/// The output as it was printed.
+pub const OUTPUT_FILE: &str = "output.prt";
 pub const OUTPUT_NAME: &str = "output.txt";
 pub const RESULTS_VERSION: u32 = 1;
 
@@ -73,15 +75,26 @@ impl fmt::Display for Place {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum ProblemKind {
-    /// An unmet expectation, a crash, a time-out, bad input.
+    /// An unmet expectation, a step that cannot be played, bad input.
     #[default]
     Error,
+    Crash,
+    /// The program was not responding, or the test's time was up.
+    Hang,
+    Interrupted,
     /// A baseline file is missing or cannot be used.
     Baseline,
     Picture,
     Added,
     Removed,
     Output,
+}
+
+impl ProblemKind {
+    /// Whether it stopped the play, as a difference from the baseline does not.
+    pub fn is_error(self) -> bool {
+        matches!(self, Self::Error | Self::Crash | Self::Hang | Self::Interrupted)
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -170,12 +183,12 @@ impl TestResult {
     }
 
     pub fn was_interrupted(&self) -> bool {
-        self.problems.iter().any(|problem| problem.message == Error::interrupted().to_string())
+        self.problems.iter().any(|problem| problem.kind == ProblemKind::Interrupted)
     }
 
     /// Its output and the pictures that differed: a telling name, and the path in its folder.
     pub fn files(&self) -> Vec<(String, String)> {
-        let mut files = vec![(OUTPUT_NAME.into(), crate::judge::OUTPUT_FILE.into())];
+        let mut files = vec![(OUTPUT_NAME.into(), OUTPUT_FILE.into())];
         for change in self.problems.iter().filter_map(|problem| problem.picture.as_ref()) {
             for (side, shot) in [("recorded", &change.recorded), ("current", &change.current)] {
                 files
@@ -199,15 +212,19 @@ impl TestResult {
     }
 
     pub fn fail(&mut self, error: &Error, place: Option<Place>) {
-        self.status = self.status.max(match error {
-            Error::Failed(_) => Status::Failed,
-            Error::Input(_) => Status::BadInput,
-            Error::Machine(_) => Status::CouldNotWork,
-        });
+        let (status, kind) = match error {
+            Error::Failed(_) => (Status::Failed, ProblemKind::Error),
+            Error::Crashed(_) => (Status::Failed, ProblemKind::Crash),
+            Error::Hung(_) => (Status::Failed, ProblemKind::Hang),
+            Error::Interrupted => (Status::Failed, ProblemKind::Interrupted),
+            Error::Input(_) => (Status::BadInput, ProblemKind::Error),
+            Error::Machine(_) => (Status::CouldNotWork, ProblemKind::Error),
+        };
+        self.status = self.status.max(status);
         self.acceptable = false;
         // Before the differences, of which a reader may be shown only the first few.
-        let index = self.problems.iter().take_while(|had| had.kind == ProblemKind::Error).count();
-        let problem = Problem::new(ProblemKind::Error, error.to_string());
+        let index = self.problems.iter().take_while(|had| had.kind.is_error()).count();
+        let problem = Problem::new(kind, error.to_string());
         self.problems.insert(index, Problem { place, ..problem });
     }
 }

@@ -1,10 +1,12 @@
 //! `xqa review`: equal changes are put to a person once.
 
-use super::{Answer, Case, Dialog, Question};
-use crate::error::Result;
-use crate::judge::{Choice, Taking};
-use crate::report::{plural, say};
+use super::Case;
+use crate::base::error::Result;
+use crate::base::text::plural;
+use crate::judge::{Answer, Choice, Question, Taking};
+use crate::report::say;
 use crate::results::{Problem, ProblemKind};
+use crate::ui::Dialog;
 use std::collections::{HashMap, HashSet};
 
 const BUTTONS: [(&str, char, Answer); 4] = [

@@ -1,16 +1,17 @@
 //! The failed tests of a results folder, each with the baseline that it may change.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::source::{shown, suggestion};
+use crate::base::text::plural;
 use crate::judge::{Baseline, Choice, Pending};
-use crate::report::{plural, say, warn};
-use crate::results::{DEFAULT_FOLDER, ProblemKind, ResultsFolder, Run, TestResult};
-use crate::source::{shown, suggestion};
+use crate::report::{say, warn};
+use crate::results::{DEFAULT_FOLDER, ResultsFolder, Run, TestResult};
 use crate::suite::{Options, Root, Suite, Test};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
-pub struct Selection {
+pub struct CaseFilter {
     /// Names of tests, scripts or folders [default: every test that failed]
     #[arg(value_name = "TEST")]
     tests: Vec<String>,
@@ -48,7 +49,7 @@ impl Case {
 }
 
 fn refuse(test: &TestResult, error: &Error) -> u8 {
-    warn(crate::report::printable(&format!("xqa: cannot accept {}: {error}", test.name)));
+    warn(crate::base::text::printable(&format!("xqa: cannot accept {}: {error}", test.name)));
     error.exit_status()
 }
 
@@ -61,7 +62,7 @@ fn is_named(test: &TestResult, wanted: &str) -> bool {
     matches!(wanted, "." | "") || is_below(&test.name) || is_below(&test.script)
 }
 
-impl Selection {
+impl CaseFilter {
     /// The cases that are still open, and an exit status for the failures that are no such case.
     pub fn cases(&self) -> Result<(Vec<Case>, u8)> {
         let folder = ResultsFolder(self.results.clone());
@@ -145,7 +146,7 @@ impl Selection {
 }
 
 fn require_acceptable(test: &TestResult) -> Result<()> {
-    let error = test.problems.iter().find(|problem| problem.kind == ProblemKind::Error);
+    let error = test.problems.iter().find(|problem| problem.kind.is_error());
     let cause = error.or(test.problems.first()).and_then(|problem| problem.message.lines().next());
     match (test.acceptable, error, cause.unwrap_or_default()) {
         (true, ..) => Ok(()),

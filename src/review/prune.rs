@@ -5,7 +5,7 @@
 //! in it could be another platform's. Any other needs a claim.
 
 use super::platforms::Platforms;
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use crate::suite::{Options, Root, Suite};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};

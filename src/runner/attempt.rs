@@ -1,12 +1,13 @@
 //! Gives one test its verdict: one play, the two of a recording, or more on request.
 
+use super::stage::Job;
 use super::{Options, worker};
-use crate::desktop::is_interrupted;
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::interrupt::is_interrupted;
+use crate::base::source::shown;
 use crate::judge::{self, Baseline, Mode};
-use crate::player::{self, Job, Played};
+use crate::play::{self, Played};
 use crate::results::{Status, TestResult};
-use crate::source::shown;
 use crate::suite::Test;
 use std::path::Path;
 use std::time::Instant;
@@ -19,7 +20,7 @@ fn job_for(test: &Test, options: &Options, folder: &Path) -> Job {
     };
     Job {
         test: test.clone(),
-        options: player::Options {
+        options: play::Options {
             trace: given.trace || own.trace,
             delay: given.delay.or(own.delay),
             ..options.player.clone()

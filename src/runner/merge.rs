@@ -1,6 +1,6 @@
 //! Joins the results of a run's shards into one.
 
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use crate::report::{self, Reporter};
 use crate::results::{Results, ResultsFolder, Shard, TestResult};
 use std::collections::BTreeMap;

@@ -5,24 +5,25 @@ mod merge;
 mod queue;
 mod selection;
 pub mod shards;
+mod stage;
 pub mod worker;
 
 pub use attempt::{run_test, skipped};
 pub use merge::merge;
 pub use queue::{Listener, play_all};
 pub use selection::Selection;
+pub use stage::Rehearsal;
 
-use crate::desktop::{executable, interrupt_flag, is_interrupted};
-use crate::error::Result;
+use crate::base::error::Result;
+use crate::base::interrupt::{catch_signals, is_interrupted};
+use crate::desktop::executable;
 use crate::judge::Mode;
-use crate::player;
+use crate::play;
 use crate::report::{self, Reporter};
 use crate::results::TestResult;
 use crate::suite::{Flags, Suite};
 use serde::{Deserialize, Serialize};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Options {
@@ -32,7 +33,7 @@ pub struct Options {
     pub fail_fast: bool,
     /// How many plays of each test must pass; 0 counts as 1.
     pub repeat: u32,
-    pub player: player::Options,
+    pub player: play::Options,
     /// What to order the tests by, in place of the history's durations.
     #[serde(skip)]
     pub timings: Option<shards::Timings>,
@@ -77,23 +78,15 @@ impl Listener for Reporter {
     }
 }
 
-/// Makes Ctrl-C and its like end the work in good order.
-pub fn catch_signals() -> Result<()> {
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        signal_hook::flag::register(signal, Arc::clone(interrupt_flag()))?;
-    }
-    Ok(())
-}
-
 /// Returns the exit status.
 pub fn run(suite: &Suite, options: &Options) -> Result<u8> {
     if options.player.display.is_none() {
         executable::require("Xvfb", "xvfb")?;
     }
     if options.mode() == Mode::Ask {
-        crate::review::check_display(options.flags.colour.as_deref().unwrap_or_default())?;
+        crate::ui::check_display(options.flags.colour.as_deref().unwrap_or_default())?;
     }
-    options.player.show.then(crate::viewer::Viewer::connect).transpose()?;
+    options.player.show.then(crate::ui::Viewer::connect).transpose()?;
     let (mut reporter, timings) = options.begin(suite)?;
     play_all(&suite.tests, &timings, options, &mut reporter)?;
     reporter.finish(is_interrupted())

@@ -2,9 +2,10 @@
 
 use super::shards::Timings;
 use super::{Options, run_test};
-use crate::claim::Claim;
-use crate::desktop::{is_interrupted, kill_descendants};
-use crate::error::Result;
+use crate::base::claim::Claim;
+use crate::base::error::Result;
+use crate::base::interrupt::is_interrupted;
+use crate::desktop::kill_descendants;
 use crate::results::TestResult;
 use crate::suite::Test;
 use std::collections::{BTreeSet, VecDeque};

@@ -1,9 +1,9 @@
 //! Chooses which of a suite's tests to play.
 
 use super::shards::{self, Timings};
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
+use crate::base::source::suggestion;
 use crate::results::{ResultsFolder, Shard};
-use crate::source::suggestion;
 use crate::suite::Test;
 use globset::{Glob, GlobSet};
 use std::collections::HashSet;

@@ -1,9 +1,11 @@
 //! A worker is a process of xqa that has one desktop. It reads its job from stdin and writes the
 //! answer to stdout, both as JSON, and ends its desktop in good order if its parent is killed.
 
-use crate::desktop::{Folder, is_interrupted};
-use crate::error::{Blame, Error, Result};
-use crate::player::{self, Job, Played};
+use super::stage::{self, Job};
+use crate::base::error::{Blame, Error, Result};
+use crate::base::interrupt::is_interrupted;
+use crate::desktop::Folder;
+use crate::play::Played;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{self, Pid, Signal};
 use serde::{Serialize, de::DeserializeOwned};
@@ -22,7 +24,7 @@ pub fn play(job: &Job) -> Played {
 }
 
 pub fn serve_play() -> Result<u8> {
-    serve(|job| player::play(&job))
+    serve(|job| stage::play(&job))
 }
 
 /// Starts a worker of the given kind, and waits for its answer. Ctrl-C is passed on.
@@ -47,14 +49,14 @@ pub fn call<A: DeserializeOwned>(kind: &str, job: &impl Serialize) -> Result<A> 
     }
     let output = child.wait_with_output()?;
     serde_json::from_slice(&output.stdout).map_err(|_| match is_interrupted() {
-        true => Error::interrupted(),
+        true => Error::Interrupted,
         false => Error::Machine(format!("xqa's worker process died ({})", output.status)),
     })
 }
 
 /// The whole life of a worker.
 pub fn serve<J: DeserializeOwned, A: Serialize>(work: impl FnOnce(J) -> A) -> Result<u8> {
-    super::catch_signals()?;
+    crate::base::interrupt::catch_signals()?;
     // Its own session keeps the terminal's signals away, and is one group to the scheduler.
     _ = process::setsid();
     process::set_parent_process_death_signal(Some(Signal::TERM))?;

@@ -2,10 +2,11 @@
 
 use super::arguments::{Arguments, DIRECTIONS};
 use super::{
-    Command, Condition, DragEnd, Expected, Mask, Place, Stroke, Target, Tolerance, pictures, qats,
+    Anchor, Command, Condition, DragEnd, Expected, Stroke, Target, Tolerance, pictures, qats,
 };
-use crate::error::Result;
-use crate::geometry::Rect;
+use crate::base::error::Result;
+use crate::base::geometry::Rect;
+use crate::model::Mask;
 
 #[rustfmt::skip]
 pub(super) const COMMANDS: &[&str] = &[
@@ -74,8 +75,8 @@ pub(super) fn command(name: &str, args: &mut Arguments) -> Result<Command> {
 /// `W [component [instance]] [at x y]`.
 fn target(args: &mut Arguments) -> Result<Target> {
     let mut target = qats::target(args)?;
-    if target.place == Place::Centre && args.keyword("at") {
-        target.place = Place::Offset(args.point()?);
+    if target.place == Anchor::Centre && args.keyword("at") {
+        target.place = Anchor::Offset(args.point()?);
     }
     Ok(target)
 }

@@ -1,11 +1,11 @@
 //! Reads a command's arguments from its words, with errors that point at the word.
 
 use super::words::Word;
-use super::{Component, Direction, Modifiers};
-use crate::error::{Error, Result};
-use crate::geometry::Point;
-use crate::source::{Position, Source, suggestion};
-use crate::widgets::Selector;
+use super::{Component, Direction};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Point;
+use crate::base::source::{Position, Source, suggestion};
+use crate::model::{Modifiers, Selector};
 use std::str::FromStr;
 use std::sync::Arc;
 

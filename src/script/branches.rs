@@ -2,8 +2,8 @@
 
 use super::Variables;
 use super::arguments::Arguments;
-use crate::error::Result;
-use crate::source::{Position, suggestion};
+use crate::base::error::Result;
+use crate::base::source::{Position, suggestion};
 
 enum Block {
     /// The reader's own; it is kept here only to tell whose `End` is whose.

@@ -3,8 +3,8 @@
 use super::arguments::Arguments;
 use super::words::Word;
 use super::{Command, Component, Item, Preprocessor, Script, Step, pictures, qats};
-use crate::error::Result;
-use crate::source::{Source, suggestion};
+use crate::base::error::Result;
+use crate::base::source::{Source, suggestion};
 use regex::Regex;
 use std::sync::{Arc, LazyLock};
 

@@ -1,9 +1,8 @@
 //! What a script can say. Both dialects give these same commands.
 
-use super::{Chord, Component, Modifiers};
-use crate::geometry::{Point, Rect};
-use crate::widgets::Selector;
-use serde::{Deserialize, Serialize};
+use super::Component;
+use crate::base::geometry::Point;
+use crate::model::{Chord, Mask, Modifiers, Selector};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -116,17 +115,17 @@ pub enum Command {
 pub struct Target {
     pub widget: Selector,
     pub component: Option<Component>,
-    pub place: Place,
+    pub place: Anchor,
 }
 
 impl From<Selector> for Target {
     fn from(widget: Selector) -> Self {
-        Self { widget, component: None, place: Place::Centre }
+        Self { widget, component: None, place: Anchor::Centre }
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Place {
+pub enum Anchor {
     Centre,
     /// The centre of that instance of the component, from 0.
     Instance(i32),
@@ -216,8 +215,10 @@ impl PartialEq for Expected {
 impl std::fmt::Display for Expected {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::Equal(text) => out.write_str(&super::quote(text)),
-            Self::Matches(pattern) => write!(out, "a match of {}", super::quote(pattern.as_str())),
+            Self::Equal(text) => out.write_str(&crate::model::quote(text)),
+            Self::Matches(pattern) => {
+                write!(out, "a match of {}", crate::model::quote(pattern.as_str()))
+            }
         }
     }
 }
@@ -228,13 +229,6 @@ pub struct Tolerance {
     pub pixels: Option<u64>,
     pub distance: Option<u8>,
     pub similarity: Option<f64>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum Mask {
-    Widget(Selector),
-    /// On the root window.
-    Rect(Rect),
 }
 
 #[derive(Debug, Clone, PartialEq)]

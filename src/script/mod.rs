@@ -6,23 +6,18 @@ mod branches;
 mod classic;
 mod command;
 mod component;
-mod keys;
 mod pictures;
 mod preprocess;
 mod qats;
-mod quote;
 mod reader;
 mod words;
 
 pub use command::*;
 pub use component::Component;
-pub use keys::{Chord, Modifiers, keysym_from_name, keysym_name};
 pub use preprocess::Preprocessor;
-pub(crate) use quote::unescape;
-pub use quote::{quote, quote_word};
 
-use crate::error::Result;
-use crate::source::{Position, Source};
+use crate::base::error::Result;
+use crate::base::source::{Position, Source};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

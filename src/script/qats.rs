@@ -2,11 +2,12 @@
 
 use super::arguments::{Arguments, DIRECTIONS};
 use super::{
-    Chord, Command, Component, Decoration, DragEnd, MenuEntry, Place, SliderValue, Stroke, Target,
+    Anchor, Command, Component, Decoration, DragEnd, MenuEntry, SliderValue, Stroke, Target,
     Tolerance, WindowAction,
 };
-use crate::error::Result;
-use crate::geometry::Point;
+use crate::base::error::Result;
+use crate::base::geometry::Point;
+use crate::model::Chord;
 use std::time::Duration;
 
 #[rustfmt::skip]
@@ -47,15 +48,15 @@ const MAX_WAIT: f64 = 315_360_000.0;
 /// `W [component]`.
 pub(super) fn part(args: &mut Arguments) -> Result<Target> {
     let widget = args.selector()?;
-    Ok(Target { widget, component: args.optional(Component::from_word), place: Place::Centre })
+    Ok(Target { widget, component: args.optional(Component::from_word), place: Anchor::Centre })
 }
 
 /// `W [component] [number | Min | Max]`.
 pub(super) fn target(args: &mut Arguments) -> Result<Target> {
     let part = part(args)?;
-    let place = args.optional_number().map(Place::Instance);
-    let place = place.or_else(|| args.choice(&[("Min", Place::Min), ("Max", Place::Max)]));
-    Ok(Target { place: place.unwrap_or(Place::Centre), ..part })
+    let place = args.optional_number().map(Anchor::Instance);
+    let place = place.or_else(|| args.choice(&[("Min", Anchor::Min), ("Max", Anchor::Max)]));
+    Ok(Target { place: place.unwrap_or(Anchor::Centre), ..part })
 }
 
 pub(super) fn chord(args: &mut Arguments) -> Result<Chord> {
@@ -86,7 +87,7 @@ pub(super) fn command(name: &str, args: &mut Arguments) -> Result<Command> {
         "LocatePointer" => locate_pointer(args)?,
         "LocatePointerXYRel" => {
             let part = part(args)?;
-            Command::Hover(Target { place: Place::Offset(args.point()?), ..part })
+            Command::Hover(Target { place: Anchor::Offset(args.point()?), ..part })
         }
         "LocatePointerXYAbs" => {
             let point = args.point()?;
@@ -122,7 +123,7 @@ pub(super) fn command(name: &str, args: &mut Arguments) -> Result<Command> {
 
 fn locate_pointer(args: &mut Arguments) -> Result<Command> {
     let target = target(args)?;
-    if target.place != Place::Centre {
+    if target.place != Anchor::Centre {
         return Ok(Command::Hover(target));
     }
     Ok(match args.choice(&DIRECTIONS) {

@@ -3,8 +3,8 @@
 use super::arguments::Arguments;
 use super::branches::Branches;
 use super::{Command, Item, Script, Step, Variables, added, pictures, qats, words};
-use crate::error::{Error, Result};
-use crate::source::{MAX_BYTES, Position, Source, suggestion};
+use crate::base::error::{Error, Result};
+use crate::base::source::{MAX_BYTES, Position, Source, suggestion};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};

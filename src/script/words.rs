@@ -1,9 +1,8 @@
 //! Splits a line of a script into words, as a shell would, and fills in `${…}`.
 
-use super::quote::{quote, unescape};
-use crate::error::Result;
-use crate::source::Source;
-use crate::widgets::is_name_character;
+use crate::base::error::Result;
+use crate::base::source::Source;
+use crate::model::{is_name_character, quote, unescape};
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
@@ -57,7 +56,7 @@ impl<'a> Splitter<'a, '_> {
         self.rest().chars().next().inspect(|character| self.at += character.len_utf8())
     }
 
-    fn unclosed(&self, start: usize, mark: &str) -> crate::error::Error {
+    fn unclosed(&self, start: usize, mark: &str) -> crate::base::error::Error {
         self.source.at(start..self.end).error(format!("the closing {mark} is missing"))
     }
 

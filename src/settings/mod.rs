@@ -2,12 +2,12 @@
 
 mod values;
 
-pub use values::{Auto, Clock, Colors, Screen};
+pub use values::{Auto, Clock, Colors, ScreenSize};
 pub(crate) use values::{fraction, pattern};
 
-use crate::error::{Error, Result};
-use crate::script::Mask;
-use crate::source::{Source, suggestion};
+use crate::base::error::{Error, Result};
+use crate::base::source::{Source, suggestion};
+use crate::model::Mask;
 use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -49,7 +49,7 @@ settings! {
     visuals: Option<PathBuf> = None => Some(path(one(words)?, base)?);
     /// A sub-folder of the baselines.
     platform: Option<String> = None => Some(name(one(words)?, "-_.")?);
-    screen: Screen = Screen { width: 1280, height: 1024, depth: 24 } => one(words)?.parse()?;
+    screen: ScreenSize = ScreenSize { width: 1280, height: 1024, depth: 24 } => one(words)?.parse()?;
     dpi: u16 = 96 => within(one(words)?, 24, 1200)?;
     /// The window manager's command line; empty for none.
     wm: Vec<String> = vec!["mwm".into()] => match words {
@@ -75,6 +75,10 @@ settings! {
     home: Option<PathBuf> = None => Some(path(one(words)?, base)?);
     font_path: Vec<PathBuf> = Vec::new() => each(words, &[], |word| path(word, base))?;
     pass_env: Vec<String> = Vec::new() => each(words, &old.pass_env, |word| Ok(word.into()))?;
+    /// Variables whose values are never stored, besides those that look like secrets.
+    secrets: Vec<String> = Vec::new() => each(words, &old.secrets, |word| Ok(word.into()))?;
+    /// The names of programs whose crash fails no test.
+    may_crash: Vec<String> = Vec::new() => each(words, &old.may_crash, |word| Ok(word.into()))?;
     /// Real time for one play.
     timeout: Duration = Duration::from_secs(120) => seconds(one(words)?)?;
     /// Processor time for which the desktop may stay busy at a stretch.
@@ -92,6 +96,9 @@ settings! {
     /// Patterns for output that differs from run to run.
     volatile: Vec<String> = Vec::new() =>
         each(words, &old.volatile, |word| pattern(word).map(|_| word.into()))?;
+    /// Patterns for lines of output that are left out.
+    ignore: Vec<String> = Vec::new() =>
+        each(words, &old.ignore, |word| pattern(word).map(|_| word.into()))?;
     /// Whether the screen after each step is kept, to be shown if the test fails.
     filmstrip: bool = true => switch(one(words)?)?;
     /// What this machine has, for `Requires`.
@@ -149,7 +156,7 @@ fn mask(text: &str) -> Result<Mask, String> {
     let numbers: Result<Vec<i32>, _> = text.split_whitespace().map(str::parse).collect();
     match numbers.as_deref() {
         Ok(&[x, y, width, height]) if width > 0 && height > 0 => {
-            Ok(Mask::Rect(crate::geometry::Rect::new(x, y, width, height)))
+            Ok(Mask::Rect(crate::base::geometry::Rect::new(x, y, width, height)))
         }
         _ => Err(format!("expected `x y width height` with a size above 0, found `{text}`")),
     }

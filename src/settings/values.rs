@@ -1,6 +1,6 @@
 //! The kinds of value that settings have, each read from words.
 
-use crate::source::suggestion;
+use crate::base::source::suggestion;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -36,13 +36,13 @@ choices! {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Screen {
+pub struct ScreenSize {
     pub width: u16,
     pub height: u16,
     pub depth: u8,
 }
 
-impl FromStr for Screen {
+impl FromStr for ScreenSize {
     type Err = String;
 
     fn from_str(text: &str) -> Parsed<Self> {
@@ -57,7 +57,7 @@ impl FromStr for Screen {
     }
 }
 
-impl std::fmt::Display for Screen {
+impl std::fmt::Display for ScreenSize {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "{}x{}x{}", self.width, self.height, self.depth)
     }

@@ -1,7 +1,7 @@
 //! Splits the csh of a `RUN.custom` into statements and words.
 
-use crate::error::Result;
-use crate::source::{Position, Source};
+use crate::base::error::Result;
+use crate::base::source::{Position, Source};
 use std::sync::Arc;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,9 +3,9 @@
 use super::entry::Entry;
 use super::run_custom::RunCustom;
 use super::{Options, Root, Suite, Test, csh, matrix};
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
+use crate::base::source::{Source, shown, suggestion};
 use crate::script::{Script, Variables};
-use crate::source::{Source, shown, suggestion};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 

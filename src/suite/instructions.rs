@@ -1,6 +1,6 @@
 //! A QATS program's instruction file, whose panels tell a person what to do.
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::script::Preprocessor;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -16,7 +16,7 @@ pub struct Instructions {
 impl Instructions {
     /// What the program is to read, in the file's own encoding.
     pub fn preprocessed(&self) -> Result<Vec<u8>> {
-        let bytes = crate::source::read_bytes(&self.source)?;
+        let bytes = crate::base::source::read_bytes(&self.source)?;
         let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&bytes);
         let (mut preprocessor, mut kept) = (Preprocessor::default(), Vec::new());
         for line in bytes.split_inclusive(|&byte| byte == b'\n') {

@@ -1,11 +1,11 @@
 //! `Matrix`: one test for each row of a model.
 
 use super::{Root, Test};
-use crate::error::{Error, Result};
-use crate::generate::pairwise::options::{Options, Output};
-use crate::generate::pairwise::{Generator, Model, Seed, SeedReader, Table, row_name};
+use crate::base::error::{Error, Result};
+use crate::base::source::Source;
+use crate::pairwise::options::{Options, Output};
+use crate::pairwise::{Generator, Model, Seed, SeedReader, Table, row_name};
 use crate::script::{Matrix, Script, Variables};
-use crate::source::Source;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

@@ -1,7 +1,7 @@
 //! A model's rows as the entries of a `RUN.custom`.
 
 use super::run_custom::{entry_list, join_entry};
-use crate::generate::pairwise::{Cell, Fault, Problem, Table, row_name};
+use crate::pairwise::{Cell, Fault, Problem, Table, row_name};
 use std::path::Path;
 
 const FILE_FLAGS: [&str; 3] = ["-S", "-V", "-O"];
@@ -71,7 +71,7 @@ fn substitute(mut word: &str, table: &Table, row: &[Cell]) -> Result<String, Str
         let unknown = || {
             format!(
                 "the model has no parameter `{name}`{}",
-                crate::source::suggestion(name, &table.names)
+                crate::base::source::suggestion(name, &table.names)
             )
         };
         filled.extend([before, &row[column.ok_or_else(unknown)?].text]);

@@ -16,7 +16,7 @@ pub use matrix_entries::matrix_entries;
 pub use root::Root;
 pub use test::Test;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::script::Script;
 use crate::settings::Settings;
 use std::path::{Path, PathBuf};
@@ -89,7 +89,7 @@ fn entry_script(path: &Path) -> Result<Option<Script>> {
 
 /// The `RUN.custom` of `folder` with its loop spelled out.
 pub fn expand_run_custom(folder: &Path) -> Result<String> {
-    let source = crate::source::Source::read(&folder.join("RUN.custom"))?;
+    let source = crate::base::source::Source::read(&folder.join("RUN.custom"))?;
     let root = Root::of(&fs_err::canonicalize(folder)?, &Options::default())?;
     run_custom::expanded(&source, root.settings.dpi)
 }

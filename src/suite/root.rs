@@ -2,7 +2,7 @@
 
 use super::entry::{Entry, either_case};
 use super::{Instructions, Options, Test};
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use crate::script::Script;
 use crate::settings::Settings;
 use std::path::{Path, PathBuf};
@@ -52,7 +52,7 @@ impl Root {
         match between.find(|folder| folder.join("xqa.toml").is_file()) {
             Some(other) => Err(Error::Input(format!(
                 "{} has its own xqa.toml; a run takes the tests of one suite",
-                crate::source::shown(other)
+                crate::base::source::shown(other)
             ))),
             None => Ok(root),
         }

@@ -1,8 +1,8 @@
 //! Reads a `RUN.custom`: the part of csh that such files use. It runs nothing.
 
 use super::csh::{self, Quote, Statement, Word};
-use crate::error::Result;
-use crate::source::{MAX_BYTES, Position, Source, suggestion};
+use crate::base::error::Result;
+use crate::base::source::{MAX_BYTES, Position, Source, suggestion};
 use std::collections::HashMap;
 use std::sync::Arc;
 

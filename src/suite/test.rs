@@ -1,6 +1,6 @@
 //! A test as plain data: all that a worker needs to play it.
 
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::script::{Script, Variables};
 use crate::settings::Settings;
 use serde::{Deserialize, Serialize};

@@ -1,8 +1,8 @@
 //! Pictures and widget trees by their hash: new ones in a folder, recorded ones in a `.vis`.
 
 use super::vis::read_entry;
-use super::{Digest, Picture, Shot, View, Vis};
-use crate::widgets::Widget;
+use super::{Digest, Picture, Shot, Side, Vis};
+use crate::model::Widget;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
@@ -72,7 +72,7 @@ impl Album {
         serde_json::from_slice(&self.read(&shot.tree_entry()?).ok()?).ok()
     }
 
-    pub fn view(&mut self, shot: &Shot) -> io::Result<View> {
-        Ok(View { picture: self.picture(shot)?, tree: self.tree(shot) })
+    pub fn view(&mut self, shot: &Shot) -> io::Result<Side> {
+        Ok(Side { picture: self.picture(shot)?, tree: self.tree(shot) })
     }
 }

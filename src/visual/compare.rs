@@ -2,7 +2,7 @@
 
 use super::Picture;
 use super::png::encode_stencil;
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

@@ -2,8 +2,8 @@
 
 use super::align::{Keys, align, key};
 use super::{Difference, Picture};
-use crate::geometry::Rect;
-use crate::widgets::Widget;
+use crate::base::geometry::Rect;
+use crate::model::Widget;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
 
@@ -36,12 +36,12 @@ impl std::fmt::Display for Change {
 }
 
 /// A picture and its widgets, whose rectangles are relative to it.
-pub struct View {
+pub struct Side {
     pub picture: Picture,
     pub tree: Option<Widget>,
 }
 
-pub fn explain(old: &View, new: &View, difference: &Difference) -> Vec<Change> {
+pub fn explain(old: &Side, new: &Side, difference: &Difference) -> Vec<Change> {
     let (Some(old_tree), Some(new_tree)) = (&old.tree, &new.tree) else { return Vec::new() };
     let mut findings = Findings { difference, changes: Vec::new(), explained: Vec::new() };
     findings.compare(old_tree, new_tree, (0, 0));

@@ -1,9 +1,9 @@
 //! Any file of pictures, as `xqa vis` sees it: a `.vis` of xqa or of QATS, or one PNG.
 
 use super::osf::Recording;
-use super::{Album, Environment, Picture, PixelHash, Shot, View, Vis};
-use crate::error::{Blame, Error, Result};
-use crate::source::shown;
+use super::{Album, Environment, Picture, PixelHash, Shot, Side, Vis};
+use crate::base::error::{Blame, Error, Result};
+use crate::base::source::shown;
 use std::path::Path;
 
 pub struct Entry {
@@ -77,7 +77,7 @@ impl Gallery {
         self.entries.iter().map(|entry| (entry.name.as_str(), entry.shot.hash))
     }
 
-    pub fn view(&mut self, index: usize) -> Result<View> {
+    pub fn view(&mut self, index: usize) -> Result<Side> {
         let picture = match &mut self.store {
             Store::Vis(album) => {
                 return album.view(&self.entries[index].shot).blame(Error::Input, &self.path);
@@ -85,10 +85,10 @@ impl Gallery {
             Store::Osf(recording) => recording.image(index)?.picture(),
             Store::Png(picture) => picture.clone(),
         };
-        Ok(View { picture, tree: None })
+        Ok(Side { picture, tree: None })
     }
 
-    pub fn tree(&mut self, index: usize) -> Option<crate::widgets::Widget> {
+    pub fn tree(&mut self, index: usize) -> Option<crate::model::Widget> {
         let Store::Vis(album) = &mut self.store else { return None };
         album.tree(&self.entries[index].shot)
     }

@@ -1,11 +1,12 @@
 //! Reads the `.vis` files of QATS. Their pictures hold codes for a widget's colours, not colours.
 
 use super::Picture;
-use crate::error::{Blame, Error, Result};
-use crate::probe::motif::PALETTE;
+use crate::base::error::{Blame, Error, Result};
 use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
+
+pub use super::osf_palette::PALETTE;
 
 const FILE_MAGIC: u32 = 0x1234_5678;
 const IMAGE_MAGIC: u32 = 0x8765_4321;
@@ -92,7 +93,7 @@ impl Recording {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        let (name, mut bytes) = (crate::source::shown(path), Vec::new());
+        let (name, mut bytes) = (crate::base::source::shown(path), Vec::new());
         std::fs::File::open(path)
             .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
             .blame(Error::Input, &name)?;

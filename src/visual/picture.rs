@@ -1,6 +1,6 @@
 //! A picture, and the hash that stands for its pixels.
 
-use crate::geometry::Rect;
+use crate::base::geometry::Rect;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_128_with_seed};

@@ -3,8 +3,7 @@
 
 use crate::osf_file::encode;
 use crate::{classic_suite, set_flags};
-use xqa::probe::motif::PALETTE;
-use xqa::visual::osf::{Image, Recording};
+use xqa::visual::osf::{Image, PALETTE, Recording};
 
 #[test]
 fn an_old_recording_is_compared_by_the_rule_of_qats() {

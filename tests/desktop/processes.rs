@@ -3,7 +3,7 @@ use crate::with_pattern;
 use rustix::process::{Pid, Signal, kill_process};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
-use xqa::desktop::Folder;
+use xqa::Folder;
 
 /// How many processes of the suite's one test there are.
 pub fn processes_of(suite: &Suite) -> usize {

@@ -75,7 +75,7 @@ fn an_athena_text_from_a_file_gives_what_it_holds() {
             "Launch xedit -xrm '*international: {international}' n.txt\nFixture n.txt\n\
              Expect editWindow text {}\nHover editWindow\nInputString \"oh \"\n\
              Expect editWindow text matches \"^oh hello\"",
-            xqa::script::quote(&notes)
+            xqa::model::quote(&notes)
         ));
         suite.write("n.txt", &notes).play().exits(0);
     }

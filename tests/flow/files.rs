@@ -3,8 +3,8 @@
 use crate::{SAMPLE, scripts, with_model, xqa};
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
-use xqa::generate::flow::model::Model;
-use xqa::generate::flow::{Flow, Walk, picture};
+use xqa::flow::model::Model;
+use xqa::flow::{Flow, Walk, picture};
 
 #[test]
 fn a_model_as_people_save_it_gives_the_same_tests() {

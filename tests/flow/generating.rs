@@ -1,6 +1,6 @@
 use crate::{events_of, model, scripts, with_model, xqa};
 use std::collections::BTreeSet;
-use xqa::generate::flow::Flow;
+use xqa::flow::Flow;
 
 fn row(text: &str, name: &str) -> String {
     let line = text.lines().find(|line| line.starts_with(name)).unwrap();

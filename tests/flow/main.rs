@@ -13,7 +13,7 @@ mod shrinking;
 mod values;
 
 use support::Suite;
-use xqa::generate::flow::model::Model;
+use xqa::flow::model::Model;
 
 const SAMPLE: &str = include_str!("samples/lab-1.json");
 const SAMPLE_VALUES: &str = include_str!("samples/lab-1.values.toml");

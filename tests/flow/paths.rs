@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use std::collections::BTreeSet;
-use xqa::generate::flow::{Count, Paths, cover};
+use xqa::flow::{Count, Paths, cover};
 
 fn graph(dice: &mut ChaCha8Rng, size: usize, density: f64) -> Vec<Vec<usize>> {
     (0..size).map(|_| (0..size).filter(|_| dice.random_bool(density)).collect()).collect()

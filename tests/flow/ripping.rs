@@ -1,7 +1,8 @@
 use crate::support::Suite;
 use crate::{SAMPLE, SAMPLE_VALUES, model, with_lab, xqa};
-use xqa::generate::flow::Flow;
-use xqa::generate::flow::model::{Kind::*, State};
+use xqa::flow::Flow;
+use xqa::flow::model::Kind::*;
+use xqa::flow::model::State;
 
 fn read(suite: &Suite, name: &str) -> String {
     std::fs::read_to_string(suite.path(name)).unwrap()

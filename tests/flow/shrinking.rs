@@ -1,8 +1,8 @@
 use crate::{generate_only, with_lab, xqa};
 use std::path::Path;
-use xqa::generate::shrink::Shrinker;
+use xqa::base::source::Source;
+use xqa::flow::shrink::Shrinker;
 use xqa::script::Script;
-use xqa::source::Source;
 
 fn steps(path: &Path) -> Vec<String> {
     let text = std::fs::read_to_string(path).unwrap();

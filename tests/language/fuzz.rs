@@ -3,8 +3,9 @@
 use crate::{Files, seeded};
 use proptest::prelude::*;
 use std::path::Path;
-use xqa::script::{Command, Script, quote, quote_word};
-use xqa::source::Source;
+use xqa::base::source::Source;
+use xqa::model::{quote, quote_word};
+use xqa::script::{Command, Script};
 use xqa::suite::Suite;
 
 fn soup(words: &'static str) -> impl Strategy<Value = String> {
@@ -14,7 +15,7 @@ fn soup(words: &'static str) -> impl Strategy<Value = String> {
         .prop_map(|words| words.into_iter().flat_map(|(word, gap)| [word, gap]).collect())
 }
 
-fn parse(text: &str) -> xqa::error::Result<Script> {
+fn parse(text: &str) -> xqa::base::error::Result<Script> {
     Script::parse(&Source::new(Path::new("x.scr"), text.as_bytes())?, &Default::default())
 }
 

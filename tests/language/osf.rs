@@ -8,7 +8,7 @@ use xqa::visual::osf::{Image, Recording};
 mod osf_file;
 use osf_file::encode;
 
-fn decode(bytes: Vec<u8>) -> xqa::error::Result<Vec<Image>> {
+fn decode(bytes: Vec<u8>) -> xqa::base::error::Result<Vec<Image>> {
     let recording = Recording::from_bytes("old.vis".into(), bytes)?;
     (0..recording.sizes().len()).map(|index| recording.image(index)).collect()
 }

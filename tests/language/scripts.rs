@@ -1,12 +1,12 @@
 use crate::{Files, assert_holds};
 use std::path::Path;
 use std::time::Duration;
-use xqa::geometry::Point;
+use xqa::base::geometry::Point;
+use xqa::base::source::Source;
+use xqa::model::{Chord, Modifiers, Selector};
 use xqa::script::*;
-use xqa::source::Source;
-use xqa::widgets::Selector;
 
-fn parse(bytes: impl AsRef<[u8]>, row: &[(&str, &str)]) -> xqa::error::Result<Script> {
+fn parse(bytes: impl AsRef<[u8]>, row: &[(&str, &str)]) -> xqa::base::error::Result<Script> {
     let row = row.iter().map(|&(name, value)| (name.into(), value.into())).collect();
     Script::parse(
         &Source::new(Path::new("/suite/x.scr"), bytes.as_ref())?,

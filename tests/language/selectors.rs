@@ -1,8 +1,8 @@
 use crate::{assert_holds, seeded};
 use proptest::prelude::*;
+use xqa::base::source::Source;
+use xqa::model::{Role, Selector, Widget, shortest_selectors};
 use xqa::script::{Command, Script};
-use xqa::source::Source;
-use xqa::widgets::{Role, Selector, Widget, shortest_selectors};
 
 fn widget(role: Role, name: &str, label: &str, children: Vec<Widget>) -> Widget {
     Widget { role, name: name.into(), label: label.into(), children, ..Widget::default() }

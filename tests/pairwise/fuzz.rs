@@ -3,7 +3,7 @@
 use crate::{SAMPLE, random_models::random_model};
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
-use xqa::generate::pairwise::{Generator, Model, Order, Search, Syntax};
+use xqa::pairwise::{Generator, Model, Order, Search, Syntax};
 
 const PIECES: &str = "[ ] ( ) { } \" \\ ; : , | ~ < > @ $ # * ? \n \r \t \0 ß é IF NOT LIKE IN ELSE IsPositive() 1e999 nan 0x -1 4294967296";
 
@@ -29,7 +29,7 @@ fn damaged_models_never_panic() {
                     !generator.generate(&[], Search::default(), &mut Vec::new())?.rows.is_empty()
                 );
             }
-            Ok::<_, xqa::generate::pairwise::Problem>(())
+            Ok::<_, xqa::pairwise::Problem>(())
         });
         match outcome
             .unwrap_or_else(|_| panic!("seed {seed}:\n{}", String::from_utf8_lossy(&bytes)))

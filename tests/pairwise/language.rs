@@ -83,6 +83,6 @@ fn statistics_have_picts_labels() {
 fn the_library_gives_the_rows_of_a_file() {
     let file = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/pairwise/sample.pict");
     let mut out = Vec::new();
-    xqa::generate::pairwise::rows_of(file.as_ref()).unwrap().write_text(&mut out).unwrap();
+    xqa::pairwise::rows_of(file.as_ref()).unwrap().write_text(&mut out).unwrap();
     assert_eq!(String::from_utf8(out).unwrap(), include_str!("sample.tsv"));
 }

@@ -1,5 +1,5 @@
 use crate::*;
-use xqa::script::quote;
+use xqa::model::quote;
 
 /// Types each text over the one before. A key that is left down would spoil the next.
 fn typing(texts: &[&str]) -> String {

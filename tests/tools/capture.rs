@@ -16,7 +16,7 @@ fn centre_after(suite: &Suite, script: &str, label: &str) -> String {
     suite.write("probe/notes.txt", "one two\n").write("probe/look.scr", script);
     let json = suite.xqa(&["tree", "--json", "probe/look.scr"]).exits(0).stdout;
     std::fs::remove_dir_all(suite.path("probe")).unwrap();
-    let tree: xqa::widgets::Widget = serde_json::from_str(&json).unwrap();
+    let tree: xqa::model::Widget = serde_json::from_str(&json).unwrap();
     let widget = tree.walk().filter(|it| it.label == label || it.name == label).last();
     let point = widget.expect(label).rect.centre();
     format!("window: at {} {}", point.x, point.y)

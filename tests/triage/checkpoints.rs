@@ -2,7 +2,7 @@
 
 use crate::stage::{GREY, Play, Stage, Step, act, assert_has, kinds, look, named, panel, play};
 use proptest::prelude::*;
-use xqa::geometry::Rect;
+use xqa::base::geometry::Rect;
 use xqa::judge::{Mode, Tolerance};
 use xqa::results::ProblemKind::{Added, Baseline, Picture as Changed, Removed};
 use xqa::visual::{Difference, Picture, Rules};

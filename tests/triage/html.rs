@@ -50,7 +50,7 @@ fn a_moved_report_of_5000_tests_can_be_searched_filtered_and_inspected() {
         seen.push(u8::from_str_radix(&piece[..2], 16).unwrap());
         seen.extend(piece[2..].bytes());
     }
-    let nasty = xqa::report::printable(NASTY);
+    let nasty = xqa::base::text::printable(NASTY);
     let expected = json!({
         "title": "xqa: 4000 passed, 1000 failed",
         "rows": 200,

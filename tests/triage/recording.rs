@@ -2,7 +2,7 @@
 
 use crate::stage::{Play, Stage, act, assert_has, look, play};
 use std::os::unix::fs::MetadataExt;
-use xqa::geometry::Rect;
+use xqa::base::geometry::Rect;
 
 #[test]
 fn equal_content_gives_equal_bytes_and_is_stored_once() {

@@ -2,7 +2,7 @@
 
 use crate::stage::{Stage, expect, play};
 use std::process::Command;
-use xqa::error::Error;
+use xqa::base::error::Error;
 use xqa::results::{Status, TestResult};
 
 pub const NASTY: &str =
@@ -53,7 +53,7 @@ fn any_text_stays_text_in_xml_and_json() {
         Command::new("xmllint").args(["--xpath", query]).arg(stage.path("xqa-results/junit.xml")),
         0,
     );
-    assert_eq!(found.trim_end(), format!("3110{}", xqa::report::printable(NASTY)));
+    assert_eq!(found.trim_end(), format!("3110{}", xqa::base::text::printable(NASTY)));
 }
 
 #[test]

@@ -5,15 +5,15 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use xqa::error::{Error, Result};
-use xqa::geometry::Rect;
+use xqa::base::error::{Error, Result};
+use xqa::base::geometry::Rect;
 use xqa::judge::{
     Baseline, Check, Ending, Judge, Mode, Place, Scene, Setup, Tolerance, store_recording,
 };
+use xqa::model::{Role, Widget};
 use xqa::report::{Options, Reporter};
 use xqa::results::{ProblemKind, Status, TestResult};
 use xqa::visual::{Environment, Picture, PixelHash};
-use xqa::widgets::{Role, Widget};
 
 pub const GREY: u32 = 0xc4_c4c4;
 

@@ -11,7 +11,7 @@ pub use peer::Peer;
 pub use registry::ROOT;
 
 use super::{Desktop, Display, Folder, Owner, Start, Supervisor, Variables, executable};
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::settings::Auto;
 use rustix::event::{PollFd, PollFlags};
 use std::os::unix::net::{UnixListener, UnixStream};

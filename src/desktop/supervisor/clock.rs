@@ -2,8 +2,8 @@
 
 use super::page::{release, wake};
 use super::{Owner, Supervisor};
+use crate::base::error::Result;
 use crate::desktop::executable;
-use crate::error::Result;
 use crate::probe::{MILLISECOND, NEVER, RANKS, Slot, kind, state};
 use rustix::process::{Pid, Signal, kill_process};
 use std::sync::atomic::Ordering::SeqCst;

@@ -4,7 +4,7 @@
 
 #![expect(unsafe_code, reason = "rustix has no Landlock")]
 
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use rustix::fs::{Mode, OFlags};
 use std::io;
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};

@@ -4,7 +4,7 @@
 //! them work. On one processor, with no preemption on wake-up, they also run in much the same
 //! order each time, and programs size their thread pools alike on every machine.
 
-use crate::claim::Claim;
+use crate::base::claim::Claim;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 /// Moves this thread, and so all that it starts, to the processor with the fewest desktops.

@@ -9,7 +9,7 @@
 
 use super::filter::{SETS, filter};
 use super::own_ports::own_ports;
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use libc::{seccomp_notif, seccomp_notif_addfd, seccomp_notif_resp, sock_filter};
 use rustix::io::Errno;
 use rustix::net::{AddressFamily, Protocol, SocketFlags, SocketType, socket_with};

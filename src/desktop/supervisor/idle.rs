@@ -2,27 +2,16 @@
 
 use super::Supervisor;
 use super::watch::{Look, Sweep};
+use crate::base::error::{Error, Result};
+use crate::base::interrupt::is_interrupted;
 use crate::desktop::bus::Bus;
-use crate::error::{Error, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 /// Less than any other thread needs to be switched in and out.
 const SHORTEST_TURN: Duration = Duration::from_micros(4);
 const BUSY_LOOK: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_millis(2);
-
-/// Set by a signal handler to end the play at its next wait.
-pub fn interrupt_flag() -> &'static Arc<AtomicBool> {
-    static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-    &FLAG
-}
-
-pub fn is_interrupted() -> bool {
-    interrupt_flag().load(Relaxed)
-}
 
 impl Supervisor {
     pub fn settle(&mut self) -> Result<()> {
@@ -66,8 +55,8 @@ impl Supervisor {
                 next_look = started.elapsed() + BUSY_LOOK;
             }
             self.check_time().map_err(|error| match error {
-                Error::Failed(why) if !is_interrupted() => {
-                    Error::Failed(format!("{why}\nAt that moment {} was busy.", culprit(last_busy)))
+                Error::Hung(why) => {
+                    Error::Hung(format!("{why}\nAt that moment {} was busy.", culprit(last_busy)))
                 }
                 other => other,
             })?;
@@ -85,10 +74,10 @@ impl Supervisor {
 
     pub(in crate::desktop) fn check_time(&self) -> Result<()> {
         if is_interrupted() {
-            return Err(Error::interrupted());
+            return Err(Error::Interrupted);
         }
         if Instant::now() > self.deadline {
-            return Err(Error::Failed(format!(
+            return Err(Error::Hung(format!(
                 "time-out: the test ran for more than {:?}; `Set timeout SECONDS` allows more",
                 self.timeout
             )));
@@ -134,7 +123,7 @@ fn culprit(busy: Option<(i32, i32)>) -> String {
 
 fn never_idle(busy: Option<(i32, i32)>, busy_for: Duration) -> Error {
     let culprit = culprit(busy);
-    Error::Failed(format!(
+    Error::Hung(format!(
         "time-out: the desktop never became idle; {culprit} was still busy after {} s\n\
          If it only needs longer, use `Set busy_timeout SECONDS`. If it spins until the clock \
          moves, use `Set clock real`.",

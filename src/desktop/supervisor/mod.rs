@@ -18,13 +18,12 @@ mod terminals;
 mod threads;
 mod watch;
 
-pub use idle::{interrupt_flag, is_interrupted};
 pub use processes::{Exit, Owner, Start};
 pub use teardown::kill_descendants;
 pub use watch::Process;
 
 use super::folder::Folder;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::settings::{Clock, Settings};
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
@@ -49,7 +48,7 @@ pub struct Supervisor {
     notes: BTreeSet<String>,
     timeout: Duration,
     busy_timeout: Duration,
-    _cpu: Option<crate::claim::Claim>,
+    _cpu: Option<crate::base::claim::Claim>,
 }
 
 impl Supervisor {

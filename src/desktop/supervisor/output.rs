@@ -1,6 +1,6 @@
 //! Collects what the test prints. One pipe serves as stdout and stderr, which keeps their order.
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use std::io::{ErrorKind, PipeReader, PipeWriter, Read};
 
 pub const MAX_OUTPUT_BYTES: usize = 64 << 20;

@@ -2,7 +2,7 @@
 
 use super::super::folder::Folder;
 use super::threads::Threads;
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use crate::probe::{PAGE_FILE, Page, Slot, WAKE_SIGNAL, kind, state};
 use crate::settings::{Clock, Settings};
 use memmap2::MmapRaw;
@@ -71,7 +71,8 @@ pub fn wake(slot: &Slot, new_state: u32, threads: &Threads) -> bool {
     if slot.state.compare_exchange(state::WAITING, new_state, SeqCst, SeqCst).is_err() {
         return false;
     }
-    slot.limit.iter().for_each(|part| part.store(0, SeqCst));
+    slot.limit[0].store(slot.expired_seconds.load(SeqCst), SeqCst);
+    slot.limit[1].store(0, SeqCst);
     let is_timer = slot.kind.load(SeqCst) > kind::ALARM;
     // SAFETY: neither call takes a pointer.
     let send = |&(pid, tid): &(i32, i32)| unsafe {

@@ -2,7 +2,7 @@
 
 use super::super::folder::Folder;
 use super::Supervisor;
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use std::collections::BTreeMap;
 use std::ffi::OsString;

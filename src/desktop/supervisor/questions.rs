@@ -2,13 +2,13 @@
 
 use super::Supervisor;
 use super::page::wake;
-use crate::error::{Error, Result};
-use crate::probe::{MAILBOX_BYTES, Slot, Toolkit, kind, state};
+use crate::base::error::{Error, Result};
+use crate::probe::{MAILBOX_BYTES, Slot, ToolkitBit, kind, state};
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 
 impl Supervisor {
     /// The processes whose thread of `toolkit` is waiting and so can be asked, oldest first.
-    pub fn askable(&self, toolkit: Toolkit) -> Vec<i32> {
+    pub fn askable(&self, toolkit: ToolkitBit) -> Vec<i32> {
         let slots = self.waiting().filter(|slot| slot.kind.load(SeqCst) == kind::TOOLKIT_WAIT);
         let slots = slots.filter(|slot| slot.timer.load(SeqCst) & toolkit as i64 != 0);
         let mut pids: Vec<_> = slots.map(|slot| slot.pid.load(SeqCst)).collect();

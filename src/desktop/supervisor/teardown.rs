@@ -1,7 +1,8 @@
 //! Ends every process of the desktop.
 
 use super::watch::pids_in;
-use super::{Owner, Supervisor, interrupt_flag};
+use super::{Owner, Supervisor};
+use crate::base::interrupt::interrupt_flag;
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};

@@ -5,7 +5,7 @@
 
 use super::super::folder::Folder;
 use super::threads::Threads;
-use crate::error::Result;
+use crate::base::error::Result;
 use crate::probe::TERMINAL_SOCKET;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, recvmsg};

@@ -5,7 +5,7 @@
 
 use super::processes::{Owner, owner_of_orphan};
 use super::watch::{Look, MAX_THREADS, Process, Sweep, Thread, pids_in, read, too_many};
-use crate::error::{Blame, Error, Result};
+use crate::base::error::{Blame, Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::PathBuf;

@@ -2,7 +2,7 @@
 //! than reading.
 
 use super::processes::Owner;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::os::unix::fs::FileExt;

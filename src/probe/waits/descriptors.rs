@@ -1,9 +1,9 @@
 //! `poll`, `select` and `epoll_wait`.
 
-use crate::qt::event_loop;
 use crate::shared::MILLISECOND;
 use crate::signals::{MASK_BYTES, Mask, without_wake};
 use crate::sys::*;
+use crate::toolkits::qt::event_loop;
 use crate::turns::deaf_if;
 use crate::waiter::for_events;
 use core::ptr::null;

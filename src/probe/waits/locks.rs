@@ -1,6 +1,6 @@
 //! Waiting for another thread or process: conditions, locks, semaphores, futexes, queues, signals.
 //!
-//! The C library reads the limit again after each signal, so zeroing it ends these waits.
+//! The C library reads the limit again after each signal, so changing it ends these waits.
 
 use crate::clock;
 use crate::signals::{Mask, without_wake};
@@ -23,13 +23,31 @@ unsafe fn returning(
     }
 }
 
+unsafe fn on_futex(time: Limit) -> Option<Wait> {
+    Wait::until(time).map(Wait::on_glibc_futex)
+}
+
+/// Whether a call with this limit must not reach the kernel as it is. That would really sleep for the
+/// timer slack, with no slot, and the clock would jump meanwhile.
+unsafe fn is_expired(limit: Limit) -> bool {
+    limit.as_ref().is_some_and(|it| it.total() == 0) && crate::page::with_virtual_clock().is_some()
+}
+
+/// `struct sembuf`.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+struct Operation {
+    number_and_change: [u16; 2],
+    flags: u16,
+}
+
 unsafe fn pthread_wait(time: Limit, call: impl Fn(Limit) -> c_int) -> c_int {
-    returning(ETIMEDOUT, Wait::until(time), time, call)
+    returning(ETIMEDOUT, on_futex(time), time, call)
 }
 
 unsafe fn c11_wait(time: Limit, call: impl Fn(Limit) -> c_int) -> c_int {
     const THRD_TIMEDOUT: c_int = 4;
-    returning(THRD_TIMEDOUT, Wait::until(time), time, call)
+    returning(THRD_TIMEDOUT, on_futex(time), time, call)
 }
 
 /// For functions that return -1 and set `errno`.
@@ -37,7 +55,7 @@ unsafe fn setting_errno(
     timed_out: c_int,
     wait: Option<Wait>,
     limit: Limit,
-    call: impl Fn(Limit) -> isize,
+    mut call: impl FnMut(Limit) -> isize,
 ) -> isize {
     match wait {
         Some(wait) => to_libc(wait.block(-timed_out as isize, |limit| from_libc(call(limit)))),
@@ -45,8 +63,8 @@ unsafe fn setting_errno(
     }
 }
 
-unsafe fn posix_wait(time: Limit, call: impl Fn(Limit) -> c_int) -> c_int {
-    setting_errno(ETIMEDOUT, Wait::until(time), time, |limit| call(limit) as isize) as c_int
+unsafe fn semaphore_wait(time: Limit, call: impl Fn(Limit) -> c_int) -> c_int {
+    setting_errno(ETIMEDOUT, on_futex(time), time, |limit| call(limit) as isize) as c_int
 }
 
 unsafe fn futex(arguments: [isize; 6]) -> isize {
@@ -58,7 +76,12 @@ unsafe fn futex(arguments: [isize; 6]) -> isize {
         WAIT_BITSET => Wait::until(limit as Limit),
         _ => None,
     };
-    let call = |limit: Limit| kernel!(FUTEX, word, operation, value, limit, other, bits);
+    let call =
+        |limit: Limit| match matches!(operation & 0x7f, WAIT | WAIT_BITSET) && is_expired(limit) {
+            true if (word as *const u32).read_volatile() == value as u32 => -ETIMEDOUT as isize,
+            true => -EAGAIN as isize,
+            false => kernel!(FUTEX, word, operation, value, limit, other, bits),
+        };
     match wait {
         Some(wait) => wait.block(-ETIMEDOUT as isize, call),
         None => call(limit as Limit),
@@ -133,23 +156,33 @@ hooks! {
     }
 
     fn sem_timedwait |real| (semaphore: Object, time: Limit) -> c_int {
-        posix_wait(time, |limit| real(semaphore, limit))
+        semaphore_wait(time, |limit| real(semaphore, limit))
     }
 
     fn sem_clockwait |real| (semaphore: Object, id: c_int, time: Limit) -> c_int {
-        posix_wait(time, |limit| real(semaphore, id, limit))
+        semaphore_wait(time, |limit| real(semaphore, id, limit))
     }
 
     fn mq_timedsend |real| (queue: c_int, message: Object, size: usize, rank: c_uint, time: Limit) -> c_int {
-        posix_wait(time, |limit| real(queue, message, size, rank, limit))
+        setting_errno(ETIMEDOUT, Wait::until(time), time, |limit| real(queue, message, size, rank, limit) as isize) as c_int
     }
 
     fn mq_timedreceive |real| (queue: c_int, message: Object, size: usize, rank: Object, time: Limit) -> isize {
         setting_errno(ETIMEDOUT, Wait::until(time), time, |limit| real(queue, message, size, rank, limit))
     }
 
-    fn semtimedop |real| (set: c_int, operations: Object, count: usize, span: Limit) -> c_int {
-        let call = |limit| real(set, operations, count, limit) as isize;
+    fn semtimedop |real| (set: c_int, operations: *const Operation, count: usize, span: Limit) -> c_int {
+        const IPC_NOWAIT: u16 = 0o4000;
+        // SEMOPM, the kernel's usual limit.
+        let mut hasty = [Operation::default(); 500];
+        let call = |limit| {
+            if !is_expired(limit) || operations.is_null() || count > hasty.len() {
+                return real(set, operations, count, limit) as isize;
+            }
+            operations.copy_to(hasty.as_mut_ptr(), count);
+            hasty.iter_mut().for_each(|it| it.flags |= IPC_NOWAIT);
+            real(set, hasty.as_ptr(), count, limit) as isize
+        };
         setting_errno(EAGAIN, Wait::lasting(span), span, call) as c_int
     }
 

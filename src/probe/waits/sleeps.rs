@@ -30,7 +30,7 @@ unsafe fn checked_sleep(span: *const Timespec, left: *mut Timespec) -> isize {
 /// A program that draws as fast as it can would never be idle; a real screen would hold it back.
 unsafe fn wait_for_next_frame() {
     keeping_errno(|| {
-        if !crate::qt::paces_this_frame() {
+        if !crate::toolkits::qt::paces_this_frame() {
             nap(16 * MILLISECOND);
         }
     });

@@ -1,0 +1,29 @@
+//! Window properties, and messages to the window manager.
+
+use super::display::{Display, unless_gone};
+use crate::base::error::Result;
+use x11rb::protocol::xproto::{
+    Atom, AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, Window,
+};
+
+impl Display {
+    pub fn atom(&self, name: &str) -> Result<Atom> {
+        Ok(self.x.intern_atom(false, name.as_bytes())?.reply()?.atom)
+    }
+
+    /// A property's 32-bit values; none if it is not set.
+    pub fn numbers(&self, window: Window, property: &str) -> Result<Vec<u32>> {
+        let request =
+            self.x.get_property(false, window, self.atom(property)?, AtomEnum::ANY, 0, 256)?;
+        let reply = unless_gone(request.reply())?;
+        Ok(reply.iter().filter_map(|reply| reply.value32()).flatten().collect())
+    }
+
+    /// Asks the window manager for something, as ICCCM and EWMH have clients do.
+    pub fn ask_manager(&self, window: Window, subject: &str, data: [u32; 5]) -> Result<()> {
+        let message = ClientMessageEvent::new(32, window, self.atom(subject)?, data);
+        let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+        self.x.send_event(false, self.root, mask, message)?;
+        Ok(())
+    }
+}

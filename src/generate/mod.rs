@@ -1,5 +1,0 @@
-//! Generates tests.
-
-pub mod flow;
-pub mod pairwise;
-pub mod shrink;

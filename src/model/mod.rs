@@ -1,0 +1,21 @@
+//! What scripts and desktops both speak of: widgets, the selectors that find them, keys and masks.
+
+mod keys;
+mod mask;
+mod quirks;
+mod quote;
+mod selector;
+mod selector_search;
+mod selector_shortest;
+mod stacking;
+mod widget;
+
+pub use keys::{Chord, Modifiers, keysym_from_name, keysym_name};
+pub use mask::Mask;
+pub use quirks::Quirks;
+pub(crate) use quote::unescape;
+pub use quote::{quote, quote_word};
+pub use selector::Selector;
+pub(crate) use selector::is_name_character;
+pub use selector_shortest::{shortest_selector, shortest_selectors};
+pub use widget::{Handle, Role, Widget};

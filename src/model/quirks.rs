@@ -1,0 +1,28 @@
+//! Where a widget departs from the usual behaviour of its role. Its toolkit sets these, so that no
+//! other code has to know which toolkit that is.
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Quirks {
+    /// It lies over its later siblings, and not under them.
+    pub lies_over_later_siblings: bool,
+    /// It lets no click through to a widget under it.
+    pub is_opaque: bool,
+    /// It is a menu or a dialog that is drawn inside its window.
+    pub is_inner_pop_up: bool,
+    /// It is a table or list whose scroll bars are not among its children.
+    pub hides_scroll_bars: bool,
+    /// It is a row or a cell that its toolkit finds only by number, whatever its handle.
+    pub is_found_by_number: bool,
+    /// It is known to open a menu.
+    pub opens_menu: bool,
+    /// It is a menu, or opens one, that lasts only while the button is down.
+    pub needs_button_held: bool,
+    /// Its slider jumps to the pointer with the first button, and not with the second.
+    pub jumps_with_first_button: bool,
+    /// It is a slider that never takes the focus from a click, so its trough is clicked instead.
+    pub takes_no_keys: bool,
+    /// It is a slider that takes the focus from a click, but not from a drag.
+    pub needs_click_for_focus: bool,
+    /// It is a spin box that takes no notice of what is typed into its field.
+    pub ignores_typing: bool,
+}

@@ -1,0 +1,35 @@
+//! Which widgets of one window lie on top of which.
+
+use super::{Role, Widget};
+use crate::base::geometry::Rect;
+
+impl Widget {
+    pub fn acts_on_click(&self) -> bool {
+        use Role::{Button, CheckBox, MenuItem, Radio, Tab};
+        matches!(self.role, Button | CheckBox | Radio | MenuItem | Tab)
+    }
+
+    /// The siblings that lie over `child` where they meet it: the later ones or the earlier ones,
+    /// and always a menu.
+    pub fn over<'a>(&'a self, child: &'a Widget) -> impl Iterator<Item = &'a Widget> {
+        let is_reversed = child.quirks.lies_over_later_siblings;
+        let is_other = move |it: &&Widget| !std::ptr::eq(*it, child);
+        let later = self.children.iter().rev().take_while(is_other).filter(move |_| !is_reversed);
+        let earlier = self.children.iter().take_while(is_other);
+        later
+            .chain(earlier.filter(move |it| is_reversed || it.role == Role::Menu))
+            .filter(|it| child.role != Role::Menu || it.role == Role::Menu)
+    }
+
+    /// A widget over `child` that is certain to take every click in `area`. A panel, label or
+    /// image may let clicks through.
+    pub fn cover_of<'a>(&'a self, child: &'a Widget, area: Rect) -> Option<&'a Widget> {
+        let covers = |it: &&Widget| it.rect.intersection(area) == Some(area);
+        let is_solid = |it: &&Widget| {
+            it.acts_on_click()
+                || it.quirks.is_inner_pop_up
+                || matches!(it.role, Role::Menu | Role::Entry | Role::Text)
+        };
+        self.over(child).filter(covers).flat_map(Widget::walk).filter(is_solid).find(covers)
+    }
+}

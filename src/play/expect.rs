@@ -1,0 +1,141 @@
+//! Commands that ask the toolkit: `Expect`, `WaitFor`, `WaitGone` and `Dump`.
+
+use crate::base::error::{Error, Result};
+use crate::base::source::suggestion;
+use crate::model::{Role, Selector, Widget, quote};
+use crate::script::{Condition, Expected};
+use crate::session::Session;
+use crate::toolkits::{self, Reach, Value};
+use std::fmt::Write;
+
+const PROPERTIES: [&str; 11] = [
+    "text", "label", "value", "checked", "selected", "enabled", "focused", "width", "height",
+    "class", "role",
+];
+
+fn model_property(widget: &Widget, name: &str) -> Option<Value> {
+    let holds_text = matches!(widget.role, Role::Entry | Role::Text);
+    let is_number =
+        matches!(widget.role, Role::Slider | Role::ScrollBar | Role::Progress | Role::SpinBox);
+    Some(match name {
+        "text" if holds_text => Value::Text(widget.value.clone()?),
+        "text" => Value::Text(widget.text().into()),
+        "label" | "title" => Value::Text(widget.label.clone()),
+        "value" if is_number => Value::word(widget.value.as_ref()?),
+        "value" => Value::Text(widget.value.clone()?),
+        "checked" | "selected" => Value::flag(widget.checked?),
+        "enabled" => Value::flag(widget.enabled),
+        "focused" => Value::flag(widget.focused),
+        "class" => Value::Text(widget.class.clone()),
+        "role" => Value::word(widget.role),
+        _ => return None,
+    })
+}
+
+fn accepts(expected: &Expected, value: &Value) -> bool {
+    match (expected, value) {
+        (_, Value::Text(text)) => expected.accepts(text),
+        (Expected::Matches(_), Value::Word(words)) => expected.accepts(&words[0]),
+        (Expected::Equal(wanted), Value::Word(words)) => words.iter().any(|word| {
+            word.eq_ignore_ascii_case(wanted)
+                || wanted.parse::<f64>().is_ok_and(|it| word.parse() == Ok(it))
+        }),
+    }
+}
+
+fn read_property(session: &mut Session, widget: &Widget, name: &str) -> Result<Option<Value>> {
+    if let Some(value) = model_property(widget, name) {
+        return Ok(Some(value));
+    }
+    let size = match name {
+        "width" => Some(widget.rect.width),
+        "height" => Some(widget.rect.height),
+        _ => None,
+    };
+    Ok(toolkits::of(widget)
+        .property(session.for_toolkit(), widget, name)?
+        .or(size.map(Value::word)))
+}
+
+fn check(
+    session: &mut Session,
+    tree: &Widget,
+    selector: &Selector,
+    condition: Option<&Condition>,
+) -> Result<()> {
+    let widget = selector.find(tree)?;
+    let Some(Condition { property, expected }) = condition else { return Ok(()) };
+    let found = match read_property(session, widget, property)? {
+        Some(value) if accepts(expected, &value) => return Ok(()),
+        Some(Value::Text(text)) => quote(&text),
+        Some(Value::Word(mut words)) => words.swap_remove(0),
+        None => {
+            let hint = suggestion(property, PROPERTIES.iter().filter(|known| *known != property));
+            let kind = if widget.class.is_empty() { widget.role.word() } else { &widget.class };
+            return Err(Error::Failed(format!(
+                "`{selector}`, a {kind}, does not tell its `{property}`{hint}"
+            )));
+        }
+    };
+    Err(Error::Failed(format!(
+        "expected the {property} of `{selector}` to be {expected}, but it is {found}"
+    )))
+}
+
+pub fn expect(session: &mut Session, selector: &Selector, condition: &Condition) -> Result<()> {
+    if session.is_paced() {
+        return wait_for(session, selector, Some(condition));
+    }
+    let tree = session.widgets_reaching(selector)?;
+    check(session, &tree, selector, Some(condition))
+}
+
+pub fn wait_for(
+    session: &mut Session,
+    selector: &Selector,
+    condition: Option<&Condition>,
+) -> Result<()> {
+    let holds = |session: &mut Session, tree: &Widget| {
+        Ok(!selector.find_all(tree).is_empty() && check(session, tree, selector, condition).is_ok())
+    };
+    if session.wait_reaching(Some(selector), holds)? {
+        return Ok(());
+    }
+    let tree = session.widgets_reaching(selector)?;
+    check(session, &tree, selector, condition).map_err(|error| after_waiting(session, error))
+}
+
+pub fn wait_gone(session: &mut Session, selector: &Selector) -> Result<()> {
+    match session.wait_reaching(Some(selector), |_, tree| Ok(selector.find_all(tree).is_empty()))? {
+        true => Ok(()),
+        false => {
+            Err(after_waiting(session, Error::Failed(format!("`{selector}` is still showing"))))
+        }
+    }
+}
+
+fn after_waiting(session: &Session, error: Error) -> Error {
+    match error {
+        Error::Failed(why) => {
+            Error::Failed(format!("after waiting {:?}: {why}", session.settings().wait_limit))
+        }
+        other => other,
+    }
+}
+
+pub fn dump(session: &mut Session, selector: &Selector) -> Result<()> {
+    let mut tree = session.widgets_for(selector)?;
+    if selector.find(&tree)?.walk().any(|it| matches!(it.role, Role::List | Role::Table)) {
+        tree = session.widgets_within(Reach::ALL)?;
+    }
+    let mut lines = format!("Dump {selector}\n");
+    write_state(selector.find(&tree)?, 1, &mut lines);
+    session.print(lines);
+    Ok(())
+}
+
+/// Without geometry, so that it holds on machines whose fonts differ.
+fn write_state(widget: &Widget, depth: usize, lines: &mut String) {
+    _ = writeln!(lines, "{}{}", "  ".repeat(depth), widget.summary());
+    widget.children.iter().for_each(|child| write_state(child, depth + 1, lines));
+}

@@ -1,0 +1,26 @@
+//! Plays a script on a session: commands become input and checks.
+
+mod aim;
+mod by_hand;
+mod components;
+mod expect;
+mod files;
+mod menu;
+mod phases;
+mod pictures;
+mod player;
+mod pointer;
+mod scroll;
+mod select;
+mod slide;
+mod stored;
+mod tentative;
+mod trail;
+mod verdict;
+mod window;
+
+pub use phases::{Dialect, Failure, Modern, Production, place_of};
+pub use pictures::Subject;
+pub use player::{Audience, Options, Player};
+pub use verdict::Played;
+pub use window::Manner;

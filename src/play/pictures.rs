@@ -1,0 +1,133 @@
+//! Commands that hand something to the judge: pictures, their masks, and files.
+
+use super::aim::visible_rect;
+use super::components::with_path;
+use super::{Player, place_of};
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Rect;
+use crate::judge::{Check, Judge, Scene};
+use crate::model::{Mask, Role, Widget};
+use crate::script::{self, Step, Target};
+use crate::session::Session;
+use crate::visual::{Environment, Picture, PixelHash, Tolerance};
+
+/// A rectangle of the screen. Its widgets are fetched only if the judge asks.
+pub struct Subject<'s> {
+    pub session: &'s mut Session,
+    pub rect: Rect,
+    /// None for the whole desktop.
+    pub widget: Option<Widget>,
+}
+
+impl Scene for Subject<'_> {
+    fn rect(&self) -> Rect {
+        self.rect
+    }
+
+    fn hash(&mut self) -> Result<PixelHash> {
+        Ok(self.session.screen()?.hash(self.rect))
+    }
+
+    fn picture(&mut self) -> Result<Picture> {
+        Ok(self.session.screen()?.picture().crop(self.rect))
+    }
+
+    fn widgets(&mut self) -> Result<Widget> {
+        // Widgets are wanted when a picture is stored, and so then is the environment.
+        self.session.note_mapped_files();
+        self.widget.clone().map_or_else(|| self.session.widgets(), Ok)
+    }
+
+    fn environment(&mut self) -> Option<Environment> {
+        Some(self.session.environment())
+    }
+}
+
+impl<'s> Subject<'s> {
+    /// What can be seen of a target, or the whole screen.
+    pub fn of(session: &'s mut Session, target: Option<&Target>) -> Result<Self> {
+        let Some(target @ Target { widget: selector, .. }) = target else {
+            return Ok(Self { rect: session.display().bounds(), widget: None, session });
+        };
+        let tree = session.widgets_for(selector)?;
+        let (rect, widget) = with_path(session, &tree, target, |_, path| {
+            let widget = path.last().copied().unwrap_or(&tree);
+            let rect = match widget.role {
+                Role::App => widget.rect.intersection(tree.rect),
+                _ => visible_rect(path),
+            };
+            Ok((rect, widget.clone()))
+        })?;
+        let rect =
+            rect.ok_or_else(|| Error::Failed(format!("no part of `{selector}` is on the screen")))?;
+        Ok(Self { rect, widget: Some(widget), session })
+    }
+}
+
+impl Player<'_> {
+    /// The settings' tolerance, with a picture's own overrides. Its `pixels 0` means none.
+    pub fn tolerance(&self, own: script::Tolerance) -> Tolerance {
+        let settings = &self.test.settings;
+        Tolerance {
+            pixels: own.pixels.unwrap_or(settings.pixels),
+            colour_distance: own.distance.unwrap_or(settings.distance),
+            similarity: own.similarity.or(settings.similarity).filter(|_| own.pixels != Some(0)),
+        }
+    }
+
+    pub(super) fn compare(
+        &mut self,
+        step: &Step,
+        target: Option<&Target>,
+        name: &str,
+        own: script::Tolerance,
+    ) -> Result<()> {
+        let check = Check {
+            name,
+            selector: &target.map(|target| target.widget.to_string()).unwrap_or_default(),
+            widget: target.map_or("screen", |target| target.widget.keyword()),
+            place: &place_of(&step.position),
+            masks: &self.mask_rects()?,
+            tolerance: self.tolerance(own),
+        };
+        if self.judge.is_none() {
+            return Subject::of(&mut self.session, target).map(drop);
+        }
+        self.with_judge(|session, judge| {
+            judge.checkpoint(&check, &mut Subject::of(session, target)?)
+        })
+    }
+
+    /// Has the judge, if there is one, look at a picture, and prints what it says.
+    pub fn with_judge(
+        &mut self,
+        look: impl FnOnce(&mut Session, &mut Judge) -> Result<String>,
+    ) -> Result<()> {
+        let Some(judge) = &mut self.judge else { return Ok(()) };
+        // Storing pictures, or a person's pondering, is not the test's time.
+        let lines = self.session.off_the_clock(|session| look(session, judge))?;
+        self.session.print(lines);
+        Ok(())
+    }
+
+    /// A mask follows its widget, and covers nothing while that is not showing.
+    pub fn mask_rects(&mut self) -> Result<Vec<Rect>> {
+        let needs_widgets = self.masks.iter().any(|mask| matches!(mask, Mask::Widget(_)));
+        let tree = if needs_widgets { self.session.widgets()? } else { Widget::default() };
+        let rects_of = |mask: &Mask| match mask {
+            Mask::Rect(rect) => vec![*rect],
+            Mask::Widget(selector) => {
+                selector.find_all(&tree).iter().map(|widget| widget.rect).collect()
+            }
+        };
+        Ok(self.masks.iter().flat_map(rects_of).collect())
+    }
+
+    pub(super) fn mask(&mut self, mask: &Mask) -> Result<()> {
+        if let Mask::Widget(selector) = mask {
+            selector.find(&self.session.widgets_for(selector)?)?;
+        }
+        self.masks.push(mask.clone());
+        Ok(())
+    }
+}

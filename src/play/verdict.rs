@@ -1,0 +1,73 @@
+//! A whole play, with a judge.
+
+use super::phases::{Failure, Production, Reached};
+use crate::base::error::Result;
+use crate::desktop::files;
+use crate::judge::{Ending, Judge, Mode, Setup};
+use crate::results::Verdict;
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Played {
+    pub failures: Vec<Failure>,
+    pub is_setup_failure: bool,
+    /// Why a tentative test is no test after all.
+    pub left_out: Option<String>,
+    pub verdict: Verdict,
+    pub notes: Vec<String>,
+}
+
+impl Production<'_> {
+    /// `port` is the one of `${port}`, which varies as process ids do.
+    pub fn play(mut self, judge: Judge, setup: &Setup, port: Option<u16>) -> Played {
+        self.player.judge = Some(judge);
+        let is_new = setup.mode != Mode::Confirm && !self.player.test.vis.exists();
+        let mut played = Played::default();
+        let (verdict, late) = self.run(
+            |_| true,
+            |production, reached| {
+                production.conclude(reached, is_new, &mut played);
+                production.verdict(port, played.failures.is_empty())
+            },
+        );
+        played.failures.extend(late);
+        played.notes = self.player.session.notes();
+        match self.keep_files(setup).and(verdict) {
+            Ok(verdict) => played.verdict = verdict,
+            Err(error) => played.failures.push((error, None)),
+        }
+        played
+    }
+
+    /// All that follows the last step, but for the clean-up.
+    fn conclude(&mut self, reached: Reached, is_new: bool, played: &mut Played) {
+        let outcome = match reached {
+            Reached::SetUp(failure) => {
+                played.is_setup_failure = failure.0.is_verdict();
+                Err(failure)
+            }
+            Reached::Steps(executed) => self.review(executed, is_new),
+        };
+        match outcome {
+            Ok(None) => played.failures.extend(self.assess().err()),
+            Ok(left_out) => (played.left_out, self.player.judge) = (left_out, None),
+            Err(failure) => played.failures.push(failure),
+        }
+    }
+
+    fn verdict(&mut self, port: Option<u16>, complete: bool) -> Result<Verdict> {
+        let Some(judge) = self.player.judge.take() else { return Ok(Verdict::default()) };
+        let session = &mut self.player.session;
+        let (mut pids, output) = (session.pids(), &session.output().to_vec());
+        pids.extend(port.map(i32::from));
+        judge.finish(Ending { output, pids: &pids, complete }, || session.environment())
+    }
+
+    fn keep_files(&self, setup: &Setup) -> Result<()> {
+        let kept = self.player.session.folder().kept();
+        match fs_err::read_dir(&kept)?.next() {
+            Some(_) => files::copy(&kept, &setup.folder.join("files")),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Describes the widgets of GTK 3 and GTK 4, on the program's own thread while that waits. Over
+//! AT-SPI the same tree takes thousands of messages, and lacks the names that its author gave.
+
+/// Calls a function of GTK or of a library below it, or gives up if there is none.
+macro_rules! call {
+    ($($call:tt)*) => { call_in!($crate::toolkits::gtk::library(), $($call)*) };
+}
+
+mod kinds;
+mod objects;
+mod rows;
+mod tree;
+
+use crate::mailbox::{Answer, Question};
+use crate::sys::*;
+use crate::toolkits::Library;
+
+static LIBRARY: Library = Library::new([c"libgtk-3.so.0", c"libgtk-4.so.1"]);
+
+fn library() -> *mut c_void {
+    LIBRARY.scope()
+}
+
+fn is_version_4() -> bool {
+    LIBRARY.is_later()
+}
+
+/// An interpreter may open the display with GDK before it loads GTK.
+pub unsafe fn is_loaded() -> bool {
+    [c"libgdk-3.so.0", c"libgtk-4.so.1"].into_iter().any(|file| !loaded_library(file).is_null())
+}
+
+/// The question is `rows FIRST LAST` for the tree, with those rows of each table besides the ones
+/// in view, or `property ADDRESS NAME`.
+pub unsafe fn answer(mut question: Question, answer: &mut Answer) -> Option<()> {
+    LIBRARY.find().then_some(())?;
+    let wanted = match question.word()?.to_bytes() {
+        b"rows" => tree::Wanted::Tree { rows: [question.number()?, question.number()?] },
+        _ => tree::Wanted::Property { widget: question.number()? as _, name: question.word()? },
+    };
+    tree::describe_all(wanted, answer)
+}

@@ -1,0 +1,80 @@
+//! Puts a test on a session, under the dialect of its script.
+
+use crate::base::error::Result;
+use crate::base::interrupt::catch_signals;
+use crate::classic::{self, ClassicDialect};
+use crate::judge::{self, Judge};
+use crate::play::{self, Dialect, Modern, Played, Production};
+use crate::script::{Script, Step};
+use crate::session::{Outfit, Port};
+use crate::suite::Test;
+use crate::ui::{AtDisplay, Viewer};
+use serde::{Deserialize, Serialize};
+
+/// One play of a test, as a worker gets it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Job {
+    pub test: Test,
+    pub options: play::Options,
+    pub judge: judge::Setup,
+}
+
+fn start<'a>(
+    test: &'a Test,
+    script: &'a Script,
+    options: &'a play::Options,
+    takes_any_key: bool,
+) -> Result<Production<'a>> {
+    let dialect: Box<dyn Dialect> =
+        if script.classic { Box::<ClassicDialect>::default() } else { Box::new(Modern) };
+    let outfit = Outfit { takes_any_key, ..classic::outfit(test) };
+    Production::start(test, script, options, outfit, dialect)
+}
+
+pub fn play(job: &Job) -> Played {
+    try_play(job)
+        .unwrap_or_else(|error| Played { failures: vec![(error, None)], ..Played::default() })
+}
+
+fn try_play(job: &Job) -> Result<Played> {
+    let (script, port) = Port::load_script(&job.test)?;
+    let mut production = start(&job.test, &script, &job.options, false)?;
+    if job.options.show {
+        let mut viewer = Viewer::connect()?;
+        let screen = production.player.session.display().bounds();
+        viewer.open(&format!("xqa: {}", job.test.name), screen)?;
+        production.audience = Some(Box::new(Some(viewer)));
+    }
+    let person = AtDisplay { colour: job.judge.colour.clone() };
+    let judge = Judge::new(job.judge.clone())?.advised_by(person);
+    let mut played = production.play(judge, &job.judge, port.as_ref().map(|port| port.number));
+    classic::add_captions(&job.test, &script, &mut played);
+    Ok(played)
+}
+
+/// A play with no judge, for the tools that look at a living desktop.
+pub struct Rehearsal<'a> {
+    pub test: &'a Test,
+    pub script: &'a Script,
+    /// Whether keys come from a person.
+    pub takes_any_key: bool,
+}
+
+impl<'a> Rehearsal<'a> {
+    pub fn of(test: &'a Test, script: &'a Script) -> Self {
+        Self { test, script, takes_any_key: false }
+    }
+
+    /// Plays the steps for as long as `goes_on`. Then `visit` has the session, and is told whether
+    /// those went well.
+    pub fn visit<T>(
+        self,
+        goes_on: impl FnMut(&Step) -> bool,
+        visit: impl FnOnce(&mut Production, Result<()>) -> Result<T>,
+    ) -> Result<T> {
+        catch_signals()?;
+        let options = play::Options::default();
+        let mut production = start(self.test, self.script, &options, self.takes_any_key)?;
+        production.run(goes_on, |production, reached| visit(production, reached.into_result())).0
+    }
+}

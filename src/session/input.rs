@@ -1,0 +1,173 @@
+//! Real input: the pointer, its buttons and the keys.
+
+use super::Session;
+use crate::base::error::{Error, Result};
+use crate::base::geometry::Point;
+use crate::desktop::{BEAT, Held};
+use crate::model::{Chord, Modifiers};
+use crate::script::Stroke;
+
+/// How far the pointer goes at a time in a drag.
+const STRIDE: i32 = 10;
+
+/// What is being held down.
+#[derive(Default)]
+pub struct Hands {
+    buttons: Vec<(u8, Held)>,
+    keys: Vec<(Chord, Held)>,
+}
+
+impl Session {
+    pub fn pointer(&self) -> Result<Point> {
+        self.desktop.pointer()
+    }
+
+    /// Jumps, whatever is held.
+    pub fn move_pointer(&mut self, to: Point) -> Result<()> {
+        self.desktop.move_pointer(to)
+    }
+
+    /// The button that went down last, and is still down.
+    pub fn held_button(&self) -> Option<u8> {
+        self.hands.buttons.last().map(|&(button, _)| button)
+    }
+
+    pub fn turn_wheel(&mut self, button: u8, notches: u32) -> Result<()> {
+        self.desktop.turn_wheel(button, notches)
+    }
+
+    /// Presses a key, and releases it after `hold`.
+    pub fn tap(&mut self, chord: Chord, hold: std::time::Duration) -> Result<()> {
+        let held = self.desktop.press_key(chord)?;
+        self.nudge(hold)?;
+        self.desktop.release(held)
+    }
+
+    /// Types exactly this character, whatever is locked.
+    pub fn tap_character(&mut self, character: char) -> Result<()> {
+        let held = self.desktop.press_character(character)?;
+        self.desktop.let_go(held)
+    }
+
+    pub fn move_to(&mut self, point: Point) -> Result<()> {
+        self.require_on_screen(point)?;
+        self.travel(point)?;
+        self.pause()
+    }
+
+    pub fn require_on_screen(&self, point: Point) -> Result<()> {
+        let screen = self.desktop.display.bounds();
+        screen.contains(point).then_some(()).ok_or_else(|| {
+            Error::Failed(format!(
+                "{},{} is off the screen of {}x{}",
+                point.x, point.y, screen.width, screen.height
+            ))
+        })
+    }
+
+    /// Jumps, or while a button is held, goes in a straight line as a hand would.
+    pub fn travel(&mut self, to: Point) -> Result<()> {
+        if self.hands.buttons.is_empty() {
+            return self.desktop.move_pointer(to);
+        }
+        let from = self.desktop.pointer()?;
+        let (dx, dy) = (to.x - from.x, to.y - from.y);
+        // Toolkits start a drag on one motion and find its target on a later one.
+        let steps = (dx.abs().max(dy.abs()) / STRIDE).max(4);
+        for step in 1..=steps {
+            self.stride(BEAT)?;
+            self.desktop.move_pointer(from.moved(dx * step / steps, dy * step / steps))?;
+        }
+        Ok(())
+    }
+
+    pub fn button(
+        &mut self,
+        stroke: Stroke,
+        modifiers: Modifiers,
+        button: u8,
+        count: u32,
+    ) -> Result<()> {
+        self.stroke_button(stroke, modifiers, button, count)?;
+        self.pause()
+    }
+
+    pub fn is_down(&self, button: u8) -> bool {
+        self.hands.buttons.iter().any(|(held, _)| *held == button)
+    }
+
+    /// [`Self::button`] without the pause.
+    pub fn stroke_button(
+        &mut self,
+        stroke: Stroke,
+        modifiers: Modifiers,
+        button: u8,
+        count: u32,
+    ) -> Result<()> {
+        match (stroke, self.hands.buttons.iter().position(|(held, _)| *held == button)) {
+            (Stroke::Release, Some(index)) => {
+                self.desktop.release(self.hands.buttons.remove(index).1)
+            }
+            (Stroke::Release, None) => Err(Error::Failed(format!("button {button} is not down"))),
+            (_, Some(_)) => Err(Error::Failed(format!("button {button} is already down"))),
+            (Stroke::Press, None) => {
+                self.give_focus(true)?;
+                self.hands.buttons.push((button, self.desktop.press_button(button, modifiers)?));
+                Ok(())
+            }
+            (Stroke::Click, None) => {
+                self.give_focus(true)?;
+                for _ in 0..count {
+                    self.nudge(BEAT)?;
+                    let held = self.desktop.press_button(button, modifiers)?;
+                    self.desktop.let_go(held)?;
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// Leaves no key or button down, which matters on a server that outlives the test.
+    pub fn release_all(&mut self) -> Result<()> {
+        let buttons = std::mem::take(&mut self.hands.buttons).into_iter().map(|(_, held)| held);
+        let keys = std::mem::take(&mut self.hands.keys).into_iter().map(|(_, held)| held);
+        buttons.chain(keys).try_for_each(|held| self.desktop.release(held))
+    }
+
+    pub fn keys(&mut self, stroke: Stroke, chords: &[Chord]) -> Result<()> {
+        for &chord in chords {
+            self.give_focus(false)?;
+            let earlier = self.hands.keys.iter().position(|(held, _)| held.keysym == chord.keysym);
+            match (stroke, earlier) {
+                (Stroke::Release, Some(index)) => {
+                    self.desktop.release(self.hands.keys.remove(index).1)?
+                }
+                (Stroke::Release, None) => {
+                    return Err(Error::Failed("that key is not down".into()));
+                }
+                (_, Some(_)) => return Err(Error::Failed("that key is already down".into())),
+                (Stroke::Press, None) => {
+                    self.hands.keys.push((chord, self.desktop.press_key(chord)?))
+                }
+                (Stroke::Click, None) => self.tap(chord, BEAT)?,
+            }
+            self.pause()?;
+        }
+        Ok(())
+    }
+
+    pub fn type_text(&mut self, text: &str) -> Result<()> {
+        self.give_focus(false)?;
+        for character in text.chars() {
+            self.tap_character(character)?;
+            // These move the focus or open dialogs, which the next character must find done.
+            if matches!(character, '\n' | '\t') {
+                self.pause()?;
+                self.give_focus(false)?;
+            } else {
+                self.nudge(BEAT)?;
+            }
+        }
+        self.pause()
+    }
+}

@@ -1,0 +1,183 @@
+//! Launches the programs under test, and judges how they end.
+
+use super::Session;
+use super::commands::last_lines;
+use crate::base::error::{Error, Result};
+use crate::desktop::{Exit, Owner, Supervisor, executable};
+
+struct Program {
+    name: String,
+    /// The process whose end is the program's.
+    pid: i32,
+    end: Option<Exit>,
+    is_end_expected: bool,
+}
+
+pub struct Programs {
+    all: Vec<Program>,
+    /// How many of the supervisor's exits have been looked at.
+    exits_seen: usize,
+    /// How many `ExpectExit` are still to come.
+    expectations: usize,
+}
+
+impl Programs {
+    pub fn expecting(expectations: usize) -> Self {
+        Self { all: Vec::new(), exits_seen: 0, expectations }
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.all.iter().map(|program| program.name.clone()).collect()
+    }
+
+    fn update(&mut self, supervisor: &Supervisor) {
+        for exit in &supervisor.exits[self.exits_seen..] {
+            let Owner::Program(number) = exit.owner else { continue };
+            let program = &mut self.all[number];
+            let is_clean = program.end.as_ref().is_none_or(|end| end.status.success());
+            if is_clean && (exit.pid == program.pid || exit.is_crash()) {
+                // After a launcher that forks and exits, its child is the program.
+                let heir = supervisor.processes().find(|process| process.owner == exit.owner);
+                match heir.filter(|_| exit.status.success()) {
+                    Some(heir) => program.pid = heir.pid,
+                    None => program.end = Some(exit.clone()),
+                }
+            }
+        }
+        self.exits_seen = supervisor.exits.len();
+    }
+
+    fn unexpected_ends(&self) -> impl Iterator<Item = (&str, &Exit)> {
+        let unexpected = self.all.iter().filter(|program| !program.is_end_expected);
+        unexpected.filter_map(|program| Some((program.name.as_str(), program.end.as_ref()?)))
+    }
+}
+
+impl Session {
+    /// Starts a program, and lets time pass until it shows a window or ends.
+    pub fn launch(&mut self, words: &[String]) -> Result<()> {
+        if self.programs.all.is_empty() {
+            // Only now, since the set-up may have made the locale.
+            self.desktop.variables.require_locale(&self.settings.locale, &self.work)?;
+        }
+        let path = self.find_program(&words[0])?;
+        if executable::is_set_id(&path) && !self.settings.network {
+            let note = format!(
+                "`{}` ran without its setuid or setgid rights, which need `Set network on`",
+                words[0]
+            );
+            self.note(note);
+        }
+        let wrapped = [&self.wrap[..], &[path.display().to_string()], &words[1..]].concat();
+        let owner = Owner::Program(self.programs.all.len());
+        let windows = self.desktop.windows_mapped;
+        let pid =
+            self.start_process(owner, if self.wrap.is_empty() { words } else { &wrapped }, None)?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+        self.programs.all.push(Program { name, pid, end: None, is_end_expected: false });
+        self.desktop.settle()?;
+        self.desktop.wait_until(self.settings.wait_limit, |desktop| {
+            Ok(desktop.windows_mapped > windows
+                || desktop.supervisor.processes().all(|it| it.owner != owner))
+        })?;
+        self.desktop.pause()
+    }
+
+    /// The last program's exit status, once every program that was launched has ended.
+    pub fn ended_with(&mut self) -> Option<i32> {
+        self.programs.update(&self.desktop.supervisor);
+        let statuses =
+            self.programs.all.iter().map(|program| program.end.as_ref().map(Exit::number));
+        statuses.collect::<Option<Vec<_>>>()?.pop()
+    }
+
+    /// The status of the first program, if that has ended by `exit`.
+    pub fn exit_status(&mut self) -> Option<i32> {
+        self.programs.update(&self.desktop.supervisor);
+        self.programs.all.first()?.end.as_ref()?.status.code()
+    }
+
+    /// How many processes have ended that no other process of the desktop waited for.
+    pub fn exits(&self) -> usize {
+        self.desktop.supervisor.exits.len()
+    }
+
+    pub fn expect_exit(&mut self, expected: i32) -> Result<()> {
+        let (programs, limit) = (&mut self.programs, self.settings.wait_limit);
+        programs.expectations = programs.expectations.saturating_sub(1);
+        self.desktop.wait_until(limit, |desktop| {
+            programs.update(&desktop.supervisor);
+            Ok(programs.unexpected_ends().next().is_some())
+        })?;
+        // Of several that have ended, the one that fits.
+        let ended = programs.all.iter_mut().filter(|it| !it.is_end_expected && it.end.is_some());
+        let Some(program) =
+            ended.min_by_key(|it| it.end.as_ref().map(Exit::number) != Some(expected))
+        else {
+            return Err(Error::Failed(format!(
+                "expected an exit, but no program ended within {limit:?}"
+            )));
+        };
+        program.is_end_expected = true;
+        match program.end.as_ref().filter(|end| end.number() != expected) {
+            Some(end) => Err(Error::Failed(format!(
+                "expected exit status {expected}, but `{}` {}",
+                program.name,
+                end.describe()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// A program's bad end fails the step, unless an `ExpectExit` is still to come. Any end goes
+    /// with another failure, which it probably caused.
+    pub fn account_for_exits(&mut self, outcome: Result<()>) -> Result<()> {
+        self.programs.update(&self.desktop.supervisor);
+        let describe = |(name, end): (&str, &Exit)| {
+            format!(
+                "`{}` {}",
+                if end.was_started || end.name.is_empty() { name } else { &end.name },
+                end.describe()
+            )
+        };
+        let bad: Vec<_> =
+            self.programs.unexpected_ends().filter(|(_, end)| !end.status.success()).collect();
+        if bad.len() > self.programs.expectations || (outcome.is_err() && !bad.is_empty()) {
+            let last_words = last_lines(self.desktop.supervisor.output.bytes());
+            return Err(match outcome {
+                Err(error @ Error::Machine(_)) => error,
+                _ if bad[0].1.is_crash() => Error::Crashed(describe(bad[0]) + &last_words),
+                _ => Error::Failed(describe(bad[0]) + &last_words),
+            });
+        }
+        match (outcome, self.programs.unexpected_ends().last()) {
+            (Err(Error::Failed(message)), Some(end)) => {
+                Err(Error::Failed(format!("{message}\nBefore this, {}.", describe(end))))
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    /// Ends what still runs. A wrapper reports what it has found by its status.
+    pub fn end_programs(&mut self) -> Result<()> {
+        let supervisor = &mut self.desktop.supervisor;
+        let (printed, exits) = (supervisor.output.bytes().len(), supervisor.exits.len());
+        supervisor.end_programs();
+        if self.wrap.is_empty() {
+            return Ok(());
+        }
+        let report = supervisor.output.bytes().get(printed..).unwrap_or_default();
+        fs_err::write(self.desktop.folder.kept().join("wrap.log"), report)?;
+        let is_complaint =
+            |exit: &&Exit| exit.was_started && exit.status.code().is_some_and(|code| code != 0);
+        match supervisor.exits[exits..].iter().find(is_complaint) {
+            Some(exit) => Err(Error::Failed(format!(
+                "`{}` {}{}",
+                self.wrap[0],
+                exit.describe(),
+                last_lines(report)
+            ))),
+            None => Ok(()),
+        }
+    }
+}

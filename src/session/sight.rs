@@ -1,0 +1,146 @@
+//! What a session shows: its pixels, windows and widgets.
+
+use super::Session;
+use crate::base::error::Result;
+use crate::base::geometry::Rect;
+use crate::desktop::{Desktop, Display, Owner, Screen};
+use crate::model::{Role, Selector, Widget};
+use crate::toolkits::{self, Reach};
+use crate::visual::{Environment, Picture};
+use std::time::Duration;
+
+/// A wait looks again after each timer, but no sooner than this, since animations have many.
+const LOOK_INTERVAL: Duration = Duration::from_millis(50);
+
+impl Session {
+    pub fn display(&self) -> &Display {
+        &self.desktop.display
+    }
+
+    /// Whether the X server is the test's own, and not one that was running before.
+    pub fn is_own_server(&self) -> bool {
+        self.desktop.is_own_server()
+    }
+
+    /// For the functions of `toolkits`, which read a desktop and give it no input.
+    pub fn for_toolkit(&mut self) -> &mut Desktop {
+        &mut self.desktop
+    }
+
+    /// The screen as it is now.
+    pub fn screen(&mut self) -> Result<&mut Screen> {
+        self.desktop.screen()
+    }
+
+    /// `area` of the screen, with a number on each of `marks` and their labels at the side.
+    pub fn sketch(&mut self, area: Rect, marks: &[(Rect, String)]) -> Result<Picture> {
+        self.desktop.sketch(area, marks)
+    }
+
+    /// How many times a window has appeared on the root window.
+    pub fn windows_mapped(&self) -> u64 {
+        self.desktop.windows_mapped
+    }
+
+    /// What the pictures so far depend on.
+    pub fn environment(&mut self) -> Environment {
+        self.note_mapped_files();
+        self.desktop.environment()
+    }
+
+    /// Remembers the libraries and fonts of the programs, which may end before the test does.
+    pub fn note_mapped_files(&mut self) {
+        self.desktop.note_mapped_files();
+    }
+
+    /// The entries of the menu that the window manager is showing, if they can be read.
+    pub fn window_menu(&mut self) -> Result<Vec<Widget>> {
+        let manager =
+            self.desktop.supervisor.processes().find(|it| it.owner == Owner::WindowManager);
+        let Some(pid) = manager.map(|it| it.pid) else { return Ok(Vec::new()) };
+        let each = toolkits::ALL.iter().map(|it| it.posted_entries(&mut self.desktop, pid));
+        Ok(each.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    /// All that is showing.
+    pub fn widgets(&mut self) -> Result<Widget> {
+        self.widgets_within(Reach::VIEW)
+    }
+
+    pub fn widgets_within(&mut self, reach: Reach) -> Result<Widget> {
+        toolkits::snapshot(&mut self.desktop, &self.programs.names(), reach)
+    }
+
+    /// All that is showing, with as many rows out of view as it takes for `is_enough`.
+    pub fn widgets_until(&mut self, is_enough: impl Fn(&Widget) -> bool) -> Result<Widget> {
+        let (mut tree, mut rows) = (Widget::default(), 0);
+        for reach in Reach::SEARCH {
+            tree = self.widgets_within(reach)?;
+            let is_row =
+                |it: &&Widget| matches!(it.role, Role::Row | Role::Item) && !it.is_stand_in();
+            let before = std::mem::replace(&mut rows, tree.walk().filter(is_row).count());
+            // A view may hold the first hundred rows already.
+            if is_enough(&tree) || rows == 0 || (rows == before && rows < 100) {
+                break;
+            }
+        }
+        Ok(tree)
+    }
+
+    pub fn widgets_reaching(&mut self, selector: &Selector) -> Result<Widget> {
+        match selector.row_number() {
+            Some(number) => self.widgets_within(Reach::row(number)),
+            None => self
+                .widgets_until(|tree| selector.find_all(tree).iter().any(|it| !it.is_stand_in())),
+        }
+    }
+
+    /// All that is showing, for finding `selector` in. Where time is not xqa's, nothing says when
+    /// a widget is due, so it is waited for.
+    pub fn widgets_for(&mut self, selector: &Selector) -> Result<Widget> {
+        let tree = self.widgets_reaching(selector)?;
+        if !selector.find_all(&tree).is_empty() || !self.is_paced() {
+            return Ok(tree);
+        }
+        self.wait_for_widgets(|_, tree| Ok(!selector.find_all(tree).is_empty()))?;
+        self.widgets_reaching(selector)
+    }
+
+    /// Lets time pass until `holds`, for at most the `wait_limit` setting. False if it never did.
+    pub fn wait_for_widgets(
+        &mut self,
+        holds: impl FnMut(&mut Self, &Widget) -> Result<bool>,
+    ) -> Result<bool> {
+        self.wait_reaching(None, holds)
+    }
+
+    /// Rows out of view are looked at each time only for a selector that speaks of rows.
+    pub fn wait_reaching(
+        &mut self,
+        selector: Option<&Selector>,
+        mut holds: impl FnMut(&mut Self, &Widget) -> Result<bool>,
+    ) -> Result<bool> {
+        let start = self.now();
+        let end = start + self.settings.wait_limit;
+        loop {
+            let tree = match selector.filter(|selector| selector.names_a_row()) {
+                Some(selector) => self.widgets_reaching(selector)?,
+                None => self.widgets()?,
+            };
+            let now = self.now();
+            if holds(self, &tree)? {
+                if now > start {
+                    // What has just appeared may not be drawn yet.
+                    self.pause()?;
+                }
+                return Ok(true);
+            }
+            if now >= end {
+                return Ok(false);
+            }
+            self.desktop.wait_until(end - now, |desktop| {
+                Ok(desktop.supervisor.now() >= now + LOOK_INTERVAL)
+            })?;
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Asks the probe about the toolkits for which it writes widget records.
+
+use super::{Found, Reach, Value, records};
+use crate::base::error::Result;
+use crate::desktop::Desktop;
+use crate::model::{Handle, Widget};
+use crate::probe::ToolkitBit;
+
+pub struct Probed {
+    pub name: &'static str,
+    pub bit: ToolkitBit,
+    /// The first word of a question for it.
+    pub word: &'static str,
+    /// How it spells true and false.
+    pub flags: [&'static str; 2],
+}
+
+impl Probed {
+    /// `mend` gets each window, and whether that is a pop-up.
+    pub fn add_windows(
+        &self,
+        desktop: &mut Desktop,
+        reach: Reach,
+        found: &mut Vec<Found>,
+        mend: impl Fn(&mut Widget, bool),
+    ) -> Result<()> {
+        for pid in desktop.askable(self.bit) {
+            if found.iter().any(|(known, _)| *known == pid) {
+                continue;
+            }
+            let question = [self.word, "rows", &reach.first.to_string(), &reach.last.to_string()];
+            let answer = desktop.ask(pid, &question)?.unwrap_or_default();
+            let handle = |number: &str| Handle::new(self.name, pid, number.parse().unwrap_or(0));
+            // A set of characters is the quicker pattern where the fields are short.
+            for (mut window, is_pop_up) in
+                records::windows(&desktop.display, answer.split(['\0']), handle)?
+            {
+                mend(&mut window, is_pop_up);
+                // A forked child has a copy of its parent's widgets.
+                if found.iter().all(|(_, known)| known.window != window.window) {
+                    found.push((pid, window));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Any property of the widget's object that can be put into words.
+    pub fn property(
+        &self,
+        desktop: &mut Desktop,
+        widget: &Widget,
+        name: &str,
+    ) -> Result<Option<Value>> {
+        let question = [self.word, "property", &widget.handle.number.to_string(), name];
+        let answer = desktop.ask(widget.handle.pid, &question)?;
+        Ok(answer.as_deref().and_then(|it| it.strip_suffix('\0')).map(|text| match text {
+            _ if self.flags.contains(&text) => Value::flag(text == self.flags[0]),
+            _ if text.parse::<f64>().is_ok() => Value::word(text),
+            _ => Value::Text(text.into()),
+        }))
+    }
+}
