@@ -67,6 +67,8 @@ fn play(top: &Path, mode: Mode, pictures: i32, colour: u32) -> Result<Verdict> {
             place,
             masks: &[],
             tolerance: Default::default(),
+            hidden: None,
+            allows_hidden: false,
         };
         judge.checkpoint(&check, &mut screen)?;
         judge.step(place, screen.0.size(), []);

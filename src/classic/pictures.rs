@@ -84,6 +84,8 @@ impl Classic<'_, '_> {
             place: &place_of(&step.position),
             masks: &self.player.mask_rects()?,
             tolerance: self.player.tolerance(Default::default()),
+            hidden: None,
+            allows_hidden: false,
         };
         let recording = self.state.recording.as_ref();
         let handle = crate::toolkits::xt::handle(tree.pid, &tree.nodes[node]);

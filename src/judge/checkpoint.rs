@@ -1,7 +1,8 @@
 //! What the judge does while the test waits at a checkpoint.
 
-use super::{Check, Judge, Mode, Scene, Seen};
+use super::{Check, Hidden, Judge, Mode, Scene, Seen};
 use crate::base::error::{Error, Result};
+use crate::base::text::plural;
 use crate::model::Widget;
 use crate::visual::{Checkpoint, Picture, Rules, Shot, Tolerance};
 
@@ -24,6 +25,13 @@ impl Judge {
             masks: masks.map(|mask| mask.moved(-area.x, -area.y)).collect(),
             tolerance: check.tolerance,
         };
+        if rules.mask_all(area.moved(-area.x, -area.y)) {
+            return Err(Error::Failed(format!(
+                "picture {} is wholly masked, so it would compare nothing",
+                check.name
+            )));
+        }
+        let refusal = self.judge_hidden_part(check)?;
         if self.setup.mode == Mode::Record {
             // An old picture is kept only if it is the same outside the masks.
             rules.tolerance = Tolerance::default();
@@ -57,7 +65,7 @@ impl Judge {
         checkpoint.pictures[0] = shot;
         let place = check.place.clone();
         let passes = guess.filter(|_| passes);
-        let mut seen = Seen { checkpoint, place, rules, passes, answer: None };
+        let mut seen = Seen { checkpoint, place, rules, passes, answer: None, refusal };
         let mut lines = String::new();
         if let Some(picture) =
             picture.filter(|_| passes.is_none() && self.setup.mode != Mode::Record)
@@ -74,6 +82,27 @@ impl Judge {
         }
         self.seen.push(seen);
         Ok(lines)
+    }
+
+    /// A recording refuses a picture that lacks a part of its widget. A comparison notes it, and
+    /// gives the reason for which `accept` will refuse it.
+    fn judge_hidden_part(&mut self, check: &Check) -> Result<Option<String>> {
+        let Some(Hidden { pixels, by }) = check.hidden.as_ref().filter(|_| !check.allows_hidden)
+        else {
+            return Ok(None);
+        };
+        let why = format!(
+            "picture {} lacks {} of {}, hidden by {by}; bring all of it into view, or add the \
+             option `shown` to take only what shows",
+            check.name,
+            plural(*pixels as usize, "pixel"),
+            check.selector
+        );
+        if matches!(self.setup.mode, Mode::Record | Mode::Confirm) {
+            return Err(Error::Failed(why));
+        }
+        self.notes.push(why.clone());
+        Ok(Some(why))
     }
 
     /// Whether masks or a tolerance let `picture` pass for one of a checkpoint's right answers.

@@ -72,7 +72,13 @@ impl Judge {
                     kept.map(|&it| if it.hash == shot.hash { shot } else { it }).collect();
             }
             let label = checkpoint.name.clone();
-            rows.push(Row { label, old: None, new: Some(checkpoint), differs: true });
+            rows.push(Row {
+                label,
+                old: None,
+                new: Some(checkpoint),
+                differs: true,
+                refusal: None,
+            });
         }
         Pending { pids: ending.pids.into(), ..self.pending(rows, environment) }
             .save(&self.setup.folder)
@@ -217,7 +223,8 @@ impl Judge {
             if let (false, Some(old), Some(new)) = (differs, &mut old, &new) {
                 *old = Checkpoint { pictures: std::mem::take(&mut old.pictures), ..new.clone() };
             }
-            rows.push(Row { label, old, new, differs });
+            let refusal = current.and_then(|seen| seen.refusal.clone());
+            rows.push(Row { label, old, new, differs, refusal });
         }
         Ok((rows, choice))
     }

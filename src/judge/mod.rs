@@ -78,7 +78,7 @@ pub trait Scene {
 }
 
 /// A `CompareVisual` or `CompareScreen`.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Check<'a> {
     /// Unique in the test. One that the script does not give is numbered, as in `okButton~2`.
     pub name: &'a str,
@@ -89,6 +89,17 @@ pub struct Check<'a> {
     /// On the root window.
     pub masks: &'a [Rect],
     pub tolerance: Tolerance,
+    pub hidden: Option<Hidden>,
+    /// Whether the line has the option `shown`.
+    pub allows_hidden: bool,
+}
+
+/// The part of a widget that is not in its picture.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hidden {
+    pub pixels: u64,
+    /// What hides it, in words that follow "by", such as `the screen's edge`.
+    pub by: String,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -109,6 +120,8 @@ struct Seen {
     /// The recorded checkpoint that it has been found to pass against.
     passes: Option<usize>,
     answer: Option<Answer>,
+    /// Why its picture may not become a baseline.
+    refusal: Option<String>,
 }
 
 pub struct Judge {

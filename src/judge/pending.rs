@@ -24,6 +24,9 @@ pub struct Row {
     pub new: Option<Checkpoint>,
     /// Whether it awaits a decision.
     pub differs: bool,
+    /// Why the new picture may not become a baseline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -96,6 +99,10 @@ impl Pending {
 
     /// Makes the chosen differences part of the baseline. The others stay pending.
     pub fn accept(&mut self, folder: &Path, baseline: &Baseline, choice: &Choice) -> Result<()> {
+        let chosen = self.rows.iter().filter(|row| choice.pictures.contains_key(&row.label));
+        if let Some(why) = chosen.filter_map(|row| row.refusal.clone()).next() {
+            return Err(Error::Failed(why));
+        }
         let refuse_if_changed = |snapshot: crate::visual::Snapshot| {
             if snapshot.fingerprint() == self.fingerprint {
                 return Ok(snapshot);

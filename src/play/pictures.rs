@@ -89,6 +89,8 @@ impl Player<'_> {
             place: &place_of(&step.position),
             masks: &self.mask_rects()?,
             tolerance: self.tolerance(own),
+            hidden: None,
+            allows_hidden: false,
         };
         if self.judge.is_none() {
             return Subject::of(&mut self.session, target).map(drop);

@@ -2,7 +2,7 @@
 
 use super::Picture;
 use super::png::encode_stencil;
-use crate::base::geometry::Rect;
+use crate::base::geometry::{Point, Rect};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -28,6 +28,17 @@ pub struct Rules {
 impl Rules {
     pub fn is_exact(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// Whether no pixel of `area` is left to compare. If any is, then so is one at a corner that
+    /// the edges of the area and of the masks make.
+    pub fn mask_all(&self, area: Rect) -> bool {
+        let columns = || self.masks.iter().map(|mask| mask.right()).chain([area.x]);
+        let rows = self.masks.iter().map(|mask| mask.bottom()).chain([area.y]);
+        let corners = rows.flat_map(|y| columns().map(move |x| Point::new(x, y)));
+        corners
+            .filter(|&corner| area.contains(corner))
+            .all(|corner| self.masks.iter().any(|mask| mask.contains(corner)))
     }
 
     pub fn allow(&self, old: &Picture, new: &Picture) -> bool {

@@ -63,3 +63,33 @@ fn recording_mends_a_damaged_picture() {
     stage.record("t", &same);
     assert_eq!(stage.files("visuals"), whole);
 }
+
+#[test]
+fn a_picture_that_is_partly_hidden_becomes_a_baseline_only_on_request() {
+    let mut stage = Stage::new();
+    let hidden = Some(xqa::judge::Hidden { pixels: 120, by: "the window \"Find\"".into() });
+    let covered = |shade| Play { hidden: hidden.clone(), ..play([look(shade)], "") };
+    let why = "lacks 120 pixels of panel, hidden by the window \"Find\"";
+    assert_has(&stage.record_plays("t", &covered(1), &covered(1)).problems[0].message, why);
+    assert!(stage.files("visuals").is_empty());
+    stage.record("t", &Play { allows_hidden: true, ..covered(1) });
+    let noted = stage.run("t", &covered(1));
+    assert!(noted.status.is_ok() && noted.notes[0].contains("`shown`"));
+    stage.run("t", &covered(2));
+    assert_has(&stage.xqa(&["accept"], 1), why);
+    stage.run("t", &Play { allows_hidden: true, ..covered(2) });
+    stage.xqa(&["accept"], 0);
+}
+
+#[test]
+fn a_wholly_masked_picture_is_neither_recorded_nor_passed() {
+    let mut stage = Stage::new();
+    let masked = |gap: i32| Play {
+        masks: vec![Rect::new(-5, -5, 35, 99), Rect::new(30 + gap, 0, 99, 40)],
+        ..play([look(1)], "")
+    };
+    assert_has(&stage.record_plays("t", &masked(0), &masked(0)).problems[0].message, "wholly");
+    stage.record("t", &masked(1));
+    assert!(stage.passes("t", &masked(1)) && !stage.passes("t", &masked(0)));
+    stage.xqa(&["accept"], 1);
+}

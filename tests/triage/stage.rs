@@ -8,7 +8,7 @@ use std::process::{Command, Output};
 use xqa::base::error::{Error, Result};
 use xqa::base::geometry::Rect;
 use xqa::judge::{
-    Baseline, Check, Ending, Judge, Mode, Place, Scene, Setup, Tolerance, store_recording,
+    Baseline, Check, Ending, Hidden, Judge, Mode, Place, Scene, Setup, Tolerance, store_recording,
 };
 use xqa::model::{Role, Widget};
 use xqa::report::{Options, Reporter};
@@ -51,6 +51,8 @@ pub struct Play {
     pub masks: Vec<Rect>,
     pub tolerance: Tolerance,
     pub environment: Environment,
+    pub hidden: Option<Hidden>,
+    pub allows_hidden: bool,
     pub crashes: bool,
     pub setup: Setup,
 }
@@ -162,9 +164,14 @@ impl Stage {
                     place: &place,
                     masks,
                     tolerance,
+                    hidden: play.hidden.clone(),
+                    allows_hidden: play.allows_hidden,
                 };
                 let mut scene = Painted { picture, fetches: &mut self.fetches };
-                output.extend(judge.checkpoint(&check, &mut scene).unwrap().bytes());
+                match judge.checkpoint(&check, &mut scene) {
+                    Ok(lines) => output.extend(lines.bytes()),
+                    Err(error) => return result.fail(&error, Some(place)),
+                }
                 screen.paste(picture, 0, 0);
             }
             judge.step(&place, screen.size(), (0..).zip(screen.rows()));
