@@ -25,4 +25,12 @@ pub struct Quirks {
     pub needs_click_for_focus: bool,
     /// It is a spin box that takes no notice of what is typed into its field.
     pub ignores_typing: bool,
+    /// It is a row whose expander is this far from its left edge.
+    pub expander: Option<i32>,
+    /// It is a tab, a tool or a menu for which its bar has no room, so it has no place.
+    pub has_overflowed: bool,
+    /// It is the button that shows what its bar has no room for.
+    pub shows_overflow: bool,
+    /// It is a list that has widgets only for the rows around its view.
+    pub builds_rows_in_view: bool,
 }

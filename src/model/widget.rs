@@ -1,86 +1,19 @@
 //! The widget model. Selectors, `tree`, the recorder, the ripper and the reports see only this.
 
-use super::Quirks;
+use super::{Quirks, Role};
 use crate::base::geometry::Rect;
 use serde::{Deserialize, Serialize};
-use std::fmt;
 
-macro_rules! roles {
-    ($($(#[$note:meta])* $variant:ident $word:literal,)*) => {
-        /// What a widget is for: one list for all toolkits.
-        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        pub enum Role {
-            $($(#[$note])* #[serde(rename = $word)] $variant,)*
-        }
-
-        impl Role {
-            pub const ALL: &[Role] = &[$(Role::$variant,)*];
-
-            /// The word that selectors use.
-            pub fn word(self) -> &'static str {
-                match self {
-                    $(Role::$variant => $word,)*
-                }
-            }
-        }
-    };
-}
-
-roles! {
-    /// The root of the tree.
-    Desktop "desktop",
-    /// A launched program; its children are its windows.
-    App "app",
-    /// A top-level window or a dialog.
-    Window "window",
-    MenuBar "menubar",
-    /// An open menu pane.
-    Menu "menu",
-    /// An entry of a menu or of a menu bar, also one that opens a submenu or has a check mark.
-    MenuItem "menuitem",
-    ToolBar "toolbar",
-    Button "button",
-    /// A check box or a toggle button.
-    CheckBox "checkbox",
-    Radio "radio",
-    Label "label",
-    /// A text field of one line.
-    Entry "entry",
-    /// A text area.
-    Text "text",
-    /// A combo box or an option menu.
-    ComboBox "combobox",
-    SpinBox "spinbox",
-    Slider "slider",
-    ScrollBar "scrollbar",
-    /// A scrolled window, which clips what it holds.
-    ScrollPane "scrollpane",
-    Progress "progress",
-    List "list",
-    Item "item",
-    /// A table or a tree view.
-    Table "table",
-    Header "header",
-    Row "row",
-    Cell "cell",
-    TabList "tablist",
-    Tab "tab",
-    Image "image",
-    Separator "separator",
-    /// A container, a drawing area, or anything else.
-    #[default]
-    Panel "panel",
-}
-
-impl Role {
-    pub fn from_word(word: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|role| role.word() == word)
+impl Serialize for Role {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.serialize_str(self.word())
     }
 }
 
-impl fmt::Display for Role {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(self.word())
+impl<'de> Deserialize<'de> for Role {
+    fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let word = String::deserialize(input)?;
+        Self::from_word(&word).ok_or_else(|| serde::de::Error::custom(format!("no role `{word}`")))
     }
 }
 
@@ -126,6 +59,9 @@ pub struct Widget {
     /// Whether it is ticked or, for an item, row or tab, selected.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub checked: Option<bool>,
+    /// For a row of a tree that has rows below it, or the like: whether those show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expanded: Option<bool>,
     #[serde(skip_serializing_if = "Clone::clone")]
     pub enabled: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -152,6 +88,7 @@ impl Default for Widget {
             label: String::new(),
             value: None,
             checked: None,
+            expanded: None,
             enabled: true,
             focused: false,
             rect: Rect::default(),

@@ -47,16 +47,23 @@ pub unsafe fn file_at<'a>(address: *const c_void) -> Option<&'a CStr> {
 pub unsafe fn hidden_from(
     caller: *const c_void,
     cache: &AtomicPtr<c_void>,
-    [name, usual]: [&CStr; 2],
+    names: [&CStr; 2],
 ) -> *mut c_void {
     if cache.load(Relaxed).is_null() {
-        let files = file_at(caller).into_iter().flat_map(|own| [own, usual]);
-        let private = files.map(|file| loaded_library(file)).filter(|scope| !scope.is_null());
-        let mut found = [RTLD_NEXT].into_iter().chain(private).map(|it| dlsym(it, name.as_ptr()));
-        cache.store(found.find(|address| !address.is_null()).unwrap_or_default(), Relaxed);
-        dlerror();
+        cache.store(find_hidden(caller, names), Relaxed);
     }
     cache.load(Relaxed)
+}
+
+/// The same, looked up anew.
+pub unsafe fn find_hidden(caller: *const c_void, [name, usual]: [&CStr; 2]) -> *mut c_void {
+    let probe = file_at(find_hidden as *const c_void);
+    let files = file_at(caller).into_iter().chain([usual]);
+    let private = files.map(|file| loaded_library(file)).filter(|scope| !scope.is_null());
+    let mut all = [RTLD_NEXT].into_iter().chain(private).map(|it| dlsym(it, name.as_ptr()));
+    let found = all.find(|&address| !address.is_null() && file_at(address) != probe);
+    dlerror();
+    found.unwrap_or_default()
 }
 
 /// A C function of the given type, if one of that name is in `scope`.

@@ -31,6 +31,10 @@ pub struct Answer<'a> {
 }
 
 impl Answer<'_> {
+    pub fn clear(&mut self) {
+        self.length = 0;
+    }
+
     pub fn field(&mut self, value: impl Display) {
         _ = write!(self, "{value}\0");
     }

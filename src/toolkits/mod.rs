@@ -10,6 +10,9 @@ mod plain;
 mod probed;
 mod qt;
 mod reach;
+#[path = "../probe/toolkits/record.rs"]
+#[cfg_attr(not(test), expect(dead_code, reason = "the probe writes what xqa reads"))]
+mod record;
 mod records;
 mod shape;
 mod tk;

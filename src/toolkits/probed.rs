@@ -1,10 +1,24 @@
 //! Asks the probe about the toolkits for which it writes widget records.
 
-use super::{Found, Reach, Value, records};
-use crate::base::error::Result;
+use super::records::{self, Reader};
+use super::{Found, Reach, Value, record};
+use crate::base::error::{Error, Result};
 use crate::desktop::Desktop;
 use crate::model::{Handle, Widget};
 use crate::probe::ToolkitBit;
+
+/// Puts a question to the probe. None while the program is in no state to answer.
+pub fn ask(desktop: &mut Desktop, pid: i32, question: &[&str]) -> Result<Option<String>> {
+    let answer = desktop.ask(pid, question)?;
+    match answer.as_ref().and_then(|it| it.strip_suffix('\0')) {
+        Some(record::FAULT) => Err(Error::Failed(
+            "xqa cannot read this program's widgets: its toolkit faults when asked. The program \
+             has not crashed, and `CompareScreen`, keys and coordinates still serve"
+                .into(),
+        )),
+        _ => Ok(answer),
+    }
+}
 
 pub struct Probed {
     pub name: &'static str,
@@ -13,6 +27,8 @@ pub struct Probed {
     pub word: &'static str,
     /// How it spells true and false.
     pub flags: [&'static str; 2],
+    /// See [`Reader::mend`].
+    pub mend: fn(&mut Widget),
 }
 
 impl Probed {
@@ -28,13 +44,16 @@ impl Probed {
             if found.iter().any(|(known, _)| *known == pid) {
                 continue;
             }
-            let question = [self.word, "rows", &reach.first.to_string(), &reach.last.to_string()];
-            let answer = desktop.ask(pid, &question)?.unwrap_or_default();
+            let [first, last, overflow] = reach.words();
+            let question = [self.word, "rows", &first, &last, &overflow];
+            let answer = ask(desktop, pid, &question)?.unwrap_or_default();
             let handle = |number: &str| Handle::new(self.name, pid, number.parse().unwrap_or(0));
             // A set of characters is the quicker pattern where the fields are short.
-            for (mut window, is_pop_up) in
-                records::windows(&desktop.display, answer.split(['\0']), handle)?
-            {
+            for (mut window, is_pop_up) in records::windows(
+                &desktop.display,
+                answer.split(['\0']),
+                &Reader { handle: &handle, mend: self.mend },
+            )? {
                 mend(&mut window, is_pop_up);
                 // A forked child has a copy of its parent's widgets.
                 if found.iter().all(|(_, known)| known.window != window.window) {
@@ -53,7 +72,7 @@ impl Probed {
         name: &str,
     ) -> Result<Option<Value>> {
         let question = [self.word, "property", &widget.handle.number.to_string(), name];
-        let answer = desktop.ask(widget.handle.pid, &question)?;
+        let answer = ask(desktop, widget.handle.pid, &question)?;
         Ok(answer.as_deref().and_then(|it| it.strip_suffix('\0')).map(|text| match text {
             _ if self.flags.contains(&text) => Value::flag(text == self.flags[0]),
             _ if text.parse::<f64>().is_ok() => Value::word(text),

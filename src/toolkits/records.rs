@@ -1,85 +1,100 @@
-//! Reads the list of widgets that the probe writes for GTK and Qt, and that `tk.tcl` writes for Tk.
-//!
-//! Each parent comes before its children. A widget is eight fields: its numbers (depth, x, y, width,
-//! height, checked or -1, enabled, focused, X window or 0, row number or 0), handle, role, class,
-//! name, label, a stand-in for the label, and `=` with its value or nothing.
+//! Makes trees of the widget records that the probe writes, and that `describe.tcl` writes for Tk.
 
+use super::record::{self, Value};
 use super::shape;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::desktop::Display;
 use crate::model::{Handle, Role, Widget};
 use std::iter::Peekable;
 use x11rb::protocol::xproto::{ConnectionExt, MapState};
 
-struct Record {
-    depth: i64,
-    position: usize,
-    hint: String,
-    widget: Widget,
+type Record<'a> = record::Record<'a, &'a str, &'a str>;
+
+/// What a toolkit adds to the reading of its records.
+pub struct Reader<'a> {
+    pub handle: &'a dyn Fn(&str) -> Handle,
+    /// Gets each widget after its children, and before it is given the shape that all share.
+    pub mend: fn(&mut Widget),
 }
 
-fn read<'a>(
-    fields: &mut impl Iterator<Item = &'a str>,
-    handle: &impl Fn(&str) -> Handle,
-) -> Option<Record> {
-    let mut numbers =
-        fields.next()?.split_ascii_whitespace().map(|number| number.parse().unwrap_or(0i64));
-    let [depth, x, y, width, height, checked, enabled, focused, window, position] =
-        [(); 10].map(|()| numbers.next().unwrap_or(0));
-    let [id, role, class, name, label, hint, value] = [(); 7].map(|()| fields.next());
-    let widget = Widget {
-        name: name?.into(),
-        role: Role::from_word(role?)?,
-        class: class?.into(),
-        label: label?.into(),
-        value: value?.strip_prefix('=').map(String::from),
-        checked: (checked >= 0).then_some(checked == 1),
-        enabled: enabled != 0,
-        focused: focused != 0,
-        rect: Rect::new(x as i32, y as i32, width as i32, height as i32),
-        handle: if matches!(id?, "" | "0") { Handle::default() } else { handle(id?) },
-        window: window as u32,
-        ..Widget::default()
-    };
-    Some(Record { depth, position: position as usize, hint: hint?.into(), widget })
-}
+impl Reader<'_> {
+    fn widget(&self, record: &Record) -> Widget {
+        let [x, y, width, height] = record.rect;
+        let is_drawn = matches!(record.handle, "" | "0");
+        let mut widget = Widget {
+            name: record.name.into(),
+            role: record.role,
+            class: record.class.into(),
+            label: record.label.into(),
+            value: if let Value::Text(text) = record.value { Some(text.into()) } else { None },
+            checked: record.checked,
+            expanded: record.expanded,
+            enabled: record.enabled,
+            focused: record.focused,
+            rect: Rect::new(x, y, width, height),
+            handle: if is_drawn { Handle::default() } else { (self.handle)(record.handle) },
+            window: record.window as u32,
+            ..Widget::default()
+        };
+        widget.quirks.has_overflowed = record.has_overflowed;
+        widget
+    }
 
-/// A widget with an X window of its own goes to `tops`, whatever its parent.
-fn build(
-    record: Record,
-    rest: &mut Peekable<impl Iterator<Item = Record>>,
-    tops: &mut Vec<Widget>,
-) -> Option<Widget> {
-    let (mut widget, mut rows) = (record.widget, shape::Rows::default());
-    while let Some(child) = rest.next_if(|next| next.depth > record.depth) {
-        let position = child.position;
-        match build(child, rest, tops) {
-            Some(row) if position > 0 => rows.add(position, row),
-            child => widget.children.extend(child),
+    /// A widget with an X window of its own goes to `tops`, whatever its parent.
+    fn build<'r>(
+        &self,
+        record: Record,
+        rest: &mut Peekable<impl Iterator<Item = Record<'r>>>,
+        tops: &mut Vec<Widget>,
+    ) -> Option<Widget> {
+        let (mut widget, mut rows) = (self.widget(&record), shape::Rows::default());
+        while let Some(child) = rest.next_if(|next| next.depth > record.depth) {
+            let position = child.position;
+            match self.build(child, rest, tops) {
+                Some(row) if position > 0 => rows.add(position as usize, row),
+                child => widget.children.extend(child),
+            }
         }
+        widget.children.extend(rows.all);
+        (self.mend)(&mut widget);
+        shape::tidy(&mut widget, record.hint);
+        if record.expander != 0 {
+            widget.quirks.expander = Some(record.expander - widget.rect.x);
+        }
+        if widget.window == 0 {
+            return Some(widget);
+        }
+        tops.push(widget);
+        None
     }
-    widget.children.extend(rows.all);
-    shape::tidy(&mut widget, record.hint);
-    if widget.window == 0 {
-        return Some(widget);
+
+    fn tops<'r>(&self, fields: impl Iterator<Item = &'r str>) -> Result<Vec<Widget>> {
+        let (mut fields, mut is_sound, mut tops) = (fields.peekable(), true, Vec::new());
+        let next = || {
+            fields.peek().filter(|field| !field.is_empty())?;
+            let record = Record::read(&mut fields);
+            is_sound &= record.is_some();
+            record
+        };
+        let mut records = std::iter::from_fn(next).peekable();
+        while let Some(record) = records.next() {
+            self.build(record, &mut records, &mut tops);
+        }
+        is_sound
+            .then_some(tops)
+            .ok_or_else(|| Error::Failed("a program's list of widgets is broken".into()))
     }
-    tops.push(widget);
-    None
 }
 
 /// The windows that are on the screen, oldest first, each with whether it is a pop-up that the
 /// window manager leaves alone. In the list, rectangles are counted from the corner of the X window.
 pub fn windows<'a>(
     display: &Display,
-    mut fields: impl Iterator<Item = &'a str>,
-    handle: impl Fn(&str) -> Handle,
+    fields: impl Iterator<Item = &'a str>,
+    reader: &Reader,
 ) -> Result<Vec<(Widget, bool)>> {
-    let (mut records, mut tops) =
-        (std::iter::from_fn(|| read(&mut fields, &handle)).peekable(), Vec::new());
-    while let Some(record) = records.next() {
-        build(record, &mut records, &mut tops);
-    }
+    let mut tops = reader.tops(fields)?;
     tops.sort_by_key(|top| top.window);
     let ids: Vec<_> = tops.iter().map(|top| top.window).collect();
     let attributes = display.ask_each(&ids, |x, &window| x.get_window_attributes(window))?;
@@ -93,4 +108,32 @@ pub fn windows<'a>(
         Some((Widget { rect, ..top }, attributes.override_redirect))
     });
     Ok(showing.collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tops(records: &[record::Record<&str>], spoil: &str) -> Result<Vec<Widget>> {
+        let mut fields = Vec::new();
+        records.iter().for_each(|it| it.write(|field| fields.push(field.to_string())));
+        let reader = Reader { handle: &|_| Handle::default(), mend: |_| {} };
+        reader.tops(fields.iter().map(String::as_str).chain([spoil]))
+    }
+
+    #[test]
+    fn depths_make_a_tree_in_which_rows_keep_their_numbers() {
+        let new = |depth, role| record::Record::new(depth, role, [0, 0, 9, 9]);
+        let records = [
+            record::Record { window: 5, ..new(0, Role::Window) },
+            new(1, Role::List),
+            record::Record { position: 3, label: "third", ..new(2, Role::Item) },
+            record::Record { window: 6, ..new(1, Role::Menu) },
+        ];
+        let [menu, window] = &tops(&records, "").unwrap()[..] else { panic!() };
+        assert_eq!((menu.role, window.children.len()), (Role::Menu, 1));
+        let items = &window.children[0].children;
+        assert!(items[1].is_stand_in() && items[2].label == "third");
+        assert!(tops(&records, "1 2").is_err());
+    }
 }

@@ -1,5 +1,6 @@
 //! One form, drawn by each toolkit and driven by the same scripts.
 
+mod asking;
 mod bus;
 mod menus;
 mod motion;
@@ -28,19 +29,19 @@ enum Toolkit {
 
 use Toolkit::*;
 
+const PROGRAMS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
 const ALL: [Toolkit; 6] = [Gtk3, Gtk4, Qt5, Qt6, Tk, Motif];
 
 impl Toolkit {
     /// A suite whose one test launches the form with `arguments`, and then plays `steps`.
     fn suite_with(self, arguments: &str, steps: &str) -> Suite {
         eprintln!("{self:?}");
-        let programs = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs");
         let program = match self {
-            Gtk3 => format!("'{programs}/form_gtk.py' 3"),
-            Gtk4 => format!("'{programs}/form_gtk.py' 4"),
-            Qt5 => format!("'{programs}/form_qt.py' 5"),
-            Qt6 => format!("'{programs}/form_qt.py' 6"),
-            Tk => format!("'{programs}/form.tcl'"),
+            Gtk3 => format!("'{PROGRAMS}/form_gtk.py' 3"),
+            Gtk4 => format!("'{PROGRAMS}/form_gtk.py' 4"),
+            Qt5 => format!("'{PROGRAMS}/form_qt.py' 5"),
+            Qt6 => format!("'{PROGRAMS}/form_qt.py' 6"),
+            Tk => format!("'{PROGRAMS}/form.tcl'"),
             Motif => "form_motif".into(),
         };
         let steps = steps.replace("Launch again", &format!("Launch {program}"));
@@ -49,6 +50,19 @@ impl Toolkit {
             suite.compile("form_motif", &["-lXm", "-lXt", "-lX11"]);
         }
         suite
+    }
+
+    /// The same for a scene of the program that holds more than fits.
+    fn crowd(self, scene: &str, steps: &str) -> Suite {
+        eprintln!("{self:?} {scene}");
+        let program = match self {
+            Gtk3 => "gtk.py' 3",
+            Gtk4 => "gtk.py' 4",
+            Qt5 => "qt.py' PyQt5",
+            Qt6 => "qt.py' PyQt6",
+            _ => panic!("{self:?} has no such program"),
+        };
+        Suite::with_script(&format!("Launch '{PROGRAMS}/form_crowd_{program} {scene}\n{steps}"))
     }
 
     fn suite(self, steps: &str) -> Suite {

@@ -5,11 +5,6 @@ use std::io::{ErrorKind, PipeReader, PipeWriter, Read};
 
 pub const MAX_OUTPUT_BYTES: usize = 64 << 20;
 
-/// How the lines start that Qt's item views print only because accessibility is on. They are in no
-/// logging category, hold addresses, and depend on how much xqa has asked.
-const QT_NOISE: [&[u8]; 3] =
-    [b"QAccessibleT", b"WARNING QAccessibleTable::", b"Requested invalid tree cell: "];
-
 pub struct Output {
     reader: PipeReader,
     writer: PipeWriter,
@@ -37,13 +32,7 @@ impl Output {
 
     /// Takes some of what is in the pipe.
     pub(super) fn collect(&mut self) -> Result<()> {
-        let start = self.bytes.len();
         let outcome = (&self.reader).take(1 << 20).read_to_end(&mut self.bytes);
-        // Qt writes each line at once, so it arrives whole.
-        let fresh = self.bytes.split_off(start);
-        let lines = fresh.split_inclusive(|&byte| byte == b'\n');
-        let kept = lines.filter(|line| !QT_NOISE.iter().any(|noise| line.starts_with(noise)));
-        kept.for_each(|line| self.bytes.extend_from_slice(line));
         match outcome {
             Err(error) if error.kind() != ErrorKind::WouldBlock => Err(error.into()),
             _ if self.bytes.len() > MAX_OUTPUT_BYTES => {

@@ -1,4 +1,7 @@
 //! Gives each colour resource of each widget the colour of its code, whatever the program asks.
+//!
+//! Its `unsafe` relies on being called with a widget that Xt has just made or changed, on the
+//! program's own thread, where requests to the X server are allowed.
 
 use crate::contract::{CLASSES, FLAT_VARIABLE, FORCED_VARIABLE, GADGETS, codes};
 use crate::palette::PALETTE;

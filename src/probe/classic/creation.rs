@@ -2,6 +2,9 @@
 //!
 //! QATS did so, and it decides how large a program's windows come out and which of them show, so
 //! scripts and recordings depend on it.
+//!
+//! Its `unsafe` relies on each hook having the signature of the function that it hides, and on
+//! using only the widget that this has just returned.
 
 use crate::contract::EARLY_VARIABLE;
 use crate::records::{Record, Widget, is_a, list};

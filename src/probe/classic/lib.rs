@@ -3,6 +3,9 @@
 //!
 //! It is apart from the probe because it hides functions of Xt and Motif, which would break a
 //! program that loads those with `dlopen`.
+//!
+//! Its `unsafe` relies on the program linking Xt and Motif, so that each hidden function exists and
+//! keeps its C signature.
 
 #![no_std]
 #![expect(

@@ -2,6 +2,9 @@
 //!
 //! Under QATS it was the command `Continue` that let a program go on, also when a modal dialog
 //! swallowed its click. A stray click on the button only hid the panel. Scripts count on both.
+//!
+//! Its `unsafe` relies on the layout of `XEvent`, on being called only by the thread that runs Xt,
+//! and on the panel's buttons outliving its commands.
 
 use crate::contract::{CONTINUE, EXIT, LEAVE_MAIN_LOOP, PANEL_ATOM};
 use crate::records::Widget;

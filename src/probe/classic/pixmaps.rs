@@ -1,5 +1,8 @@
 //! Rewrites a widget's pixmaps in two colours, as they are in QATS's recordings: its background
 //! where they are like their top left pixel, and its foreground elsewhere.
+//!
+//! Its `unsafe` relies on a living widget on the program's own thread, and on each image being
+//! destroyed once, after its last use.
 
 use crate::contract::{BACKGROUND, FOREGROUND};
 use crate::records::{Widget, get_or};

@@ -1,41 +1,45 @@
 //! Knows which toolkits the program uses and on which thread, and passes questions on to them.
+//!
+//! Its `unsafe` relies on a question coming only while the toolkit's own thread waits, on that
+//! thread, so that no widget changes or dies during an answer.
 
 mod bits;
 mod gtk;
+mod guard;
 pub mod qt;
+#[expect(dead_code, reason = "the supervisor reads what the probe writes")]
 mod record;
+#[path = "../../model/role.rs"]
+mod role;
 mod table_view;
 mod xt;
 
 pub use bits::ToolkitBit;
+use role::Role;
 
 use crate::mailbox::{Answer, Question};
-use crate::sys::{CStr, c_void, loaded_library, pthread_self};
-use core::sync::atomic::{AtomicBool, AtomicI64, AtomicPtr, AtomicUsize, Ordering::Relaxed};
+use crate::sys::{CStr, c_char, c_void, loaded_library, pthread_self};
+use core::sync::atomic::{AtomicI64, AtomicPtr, AtomicUsize, Ordering::Relaxed};
 
-/// A toolkit's library, in whichever of two major versions the program has loaded.
+/// A toolkit's library, in whichever major version the program has loaded.
 pub struct Library {
-    /// The earlier version's, and the later one's.
-    files: [&'static CStr; 2],
+    /// Each version's number and file, the one to prefer first.
+    files: &'static [(usize, &'static CStr)],
     scope: AtomicPtr<c_void>,
-    is_later: AtomicBool,
+    version: AtomicUsize,
 }
 
 impl Library {
-    pub const fn new(files: [&'static CStr; 2]) -> Self {
-        Self {
-            files,
-            scope: AtomicPtr::new(core::ptr::null_mut()),
-            is_later: AtomicBool::new(false),
-        }
+    pub const fn new(files: &'static [(usize, &'static CStr)]) -> Self {
+        Self { files, scope: AtomicPtr::new(core::ptr::null_mut()), version: AtomicUsize::new(0) }
     }
 
     /// Looks for it, unless it has been found before.
     pub unsafe fn find(&self) -> bool {
-        for (file, is_later) in self.files.into_iter().zip([false, true]) {
+        for &(version, file) in self.files {
             if self.scope().is_null() {
                 self.scope.store(loaded_library(file), Relaxed);
-                self.is_later.store(is_later, Relaxed);
+                self.version.store(version, Relaxed);
             }
         }
         !self.scope().is_null()
@@ -46,8 +50,26 @@ impl Library {
         self.scope.load(Relaxed)
     }
 
-    pub fn is_later(&self) -> bool {
-        self.is_later.load(Relaxed)
+    pub fn version(&self) -> usize {
+        self.version.load(Relaxed)
+    }
+}
+
+/// For text that is UTF-8 in every locale, or null.
+unsafe fn utf8<'a>(text: *const c_char) -> &'a str {
+    if text.is_null() { "" } else { CStr::from_ptr(text).to_str().unwrap_or_default() }
+}
+
+impl Answer<'_> {
+    fn record(&mut self, record: &record::Record<impl Default + core::fmt::Display>) {
+        record.write(|field| self.field(field));
+    }
+}
+
+impl Question<'_> {
+    fn extent(&mut self) -> Option<record::Extent> {
+        let rows = [self.number()?, self.number()?];
+        Some(record::Extent { rows, with_overflow: self.number()? != 0 })
     }
 }
 
@@ -78,7 +100,14 @@ pub unsafe fn is_thread_of(toolkit: ToolkitBit) -> bool {
 }
 
 /// An empty answer means that there is no such widget or property.
-pub unsafe fn answer(question: Question, answer: &mut Answer) -> Option<()> {
+pub unsafe fn answer(question: Question, answer: &mut Answer) {
+    if !guard::survives(&mut || _ = pass_on(question.rest(), answer)) {
+        answer.clear();
+        answer.field(record::FAULT);
+    }
+}
+
+unsafe fn pass_on(question: Question, answer: &mut Answer) -> Option<()> {
     let mut rest = question.rest();
     match rest.word()?.to_bytes() {
         b"gtk" => gtk::answer(rest, answer),

@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::desktop::bus::ROOT;
 use crate::desktop::{Desktop, TopLevel};
 use crate::model::{Quirks, Role, Widget};
+use crate::probe::ToolkitBit;
 use walk::Walk;
 
 pub struct AtSpi;
@@ -38,7 +39,9 @@ impl Toolkit for AtSpi {
 fn windows(desktop: &mut Desktop, reach: Reach, known: &[Found]) -> Result<Vec<Found>> {
     let mut pids = desktop.accessible_pids();
     pids.retain(|pid| known.iter().all(|(owner, _)| owner != pid));
-    pids.retain(|&pid| desktop.is_tested(pid));
+    // What the probe can read keeps its names, also while it gives no answer.
+    let probed = desktop.askable(ToolkitBit::Qt);
+    pids.retain(|&pid| desktop.is_tested(pid) && !probed.contains(&pid));
     if pids.is_empty() {
         return Ok(Vec::new());
     }

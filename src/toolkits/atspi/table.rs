@@ -62,6 +62,6 @@ fn row_of(table: &Widget, mut cells: Vec<Widget>) -> Widget {
     cells.iter_mut().for_each(|cell| cell.role = Role::Cell);
     let mut row =
         Widget { role: Role::Row, enabled: table.enabled, children: cells, ..Widget::default() };
-    shape::tidy(&mut row, String::new());
+    shape::tidy(&mut row, "");
     row
 }

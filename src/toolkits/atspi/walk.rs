@@ -5,7 +5,7 @@ use crate::base::error::Result;
 use crate::desktop::Desktop;
 use crate::desktop::bus::Call;
 use crate::model::{Handle, Role, Widget};
-use crate::toolkits::{Reach, Toolkit, accessible, shape};
+use crate::toolkits::{Reach, Toolkit, accessible, qt, shape};
 
 pub struct Walk<'a> {
     pub desktop: &'a mut Desktop,
@@ -129,10 +129,10 @@ impl Walk<'_> {
             let mut level = level.into_iter();
             for (parent, size) in open.into_iter().zip(sizes) {
                 parent.children.extend(level.by_ref().take(size));
-                accessible::mark_scroll_pane(parent);
+                qt::mark_scroll_pane(parent);
             }
         }
-        parents.iter_mut().for_each(|parent| shape::tidy(parent, String::new()));
+        parents.iter_mut().for_each(|parent| shape::tidy(parent, ""));
         Ok(())
     }
 }

@@ -1,4 +1,6 @@
-//! GTK 3 and GTK 4, as `probe/gtk` describes them.
+//! GTK 2, 3 and 4, as `probe/toolkits/gtk` describes them.
+
+mod shape;
 
 use super::probed::Probed;
 use super::{Found, Reach, Toolkit, Value};
@@ -7,8 +9,13 @@ use crate::desktop::Desktop;
 use crate::model::{Quirks, Widget};
 use crate::probe::ToolkitBit;
 
-const PROBED: Probed =
-    Probed { name: "GTK", bit: ToolkitBit::Gtk, word: "gtk", flags: ["TRUE", "FALSE"] };
+const PROBED: Probed = Probed {
+    name: "GTK",
+    bit: ToolkitBit::Gtk,
+    word: "gtk",
+    flags: ["TRUE", "FALSE"],
+    mend: shape::mend,
+};
 
 pub struct Gtk;
 
@@ -43,8 +50,10 @@ impl Toolkit for Gtk {
         PROBED.add_windows(desktop, reach, found, |_, _| {})
     }
 
-    fn quirks(&self, _: &Widget) -> Quirks {
-        Quirks { jumps_with_first_button: true, ..Quirks::default() }
+    fn quirks(&self, widget: &Widget) -> Quirks {
+        // GTK 2 has a class for each direction, and the buttons the other way round.
+        let is_version_2 = ["GtkHSc", "GtkVSc"].iter().any(|it| widget.class.starts_with(it));
+        Quirks { jumps_with_first_button: !is_version_2, ..widget.quirks }
     }
 
     fn property(

@@ -1,4 +1,8 @@
-//! Qt 5 and Qt 6, with Qt Quick, as `probe/qt` describes them.
+//! Qt 5 and Qt 6, with Qt Quick, as `probe/toolkits/qt` describes them.
+
+mod shape;
+
+pub use shape::mark_scroll_pane;
 
 use super::probed::Probed;
 use super::{Found, Reach, Toolkit, Value, accessible};
@@ -7,8 +11,13 @@ use crate::desktop::Desktop;
 use crate::model::{Quirks, Widget};
 use crate::probe::ToolkitBit;
 
-const PROBED: Probed =
-    Probed { name: "Qt", bit: ToolkitBit::Qt, word: "qt", flags: ["true", "false"] };
+const PROBED: Probed = Probed {
+    name: "Qt",
+    bit: ToolkitBit::Qt,
+    word: "qt",
+    flags: ["true", "false"],
+    mend: shape::mend,
+};
 
 pub struct Qt;
 
@@ -43,8 +52,7 @@ impl Toolkit for Qt {
         found: &mut Vec<Found>,
     ) -> Result<()> {
         PROBED.add_windows(desktop, reach, found, |window, is_pop_up| {
-            mark_pop_ups(window);
-            accessible::reshape(window);
+            shape::reshape(window);
             window.role = accessible::top_role(window.role, is_pop_up);
         })
     }
@@ -66,10 +74,4 @@ impl Toolkit for Qt {
         }
         PROBED.property(desktop, widget, name)
     }
-}
-
-/// Qt Quick draws its menus and dialogs inside their window.
-fn mark_pop_ups(widget: &mut Widget) {
-    widget.quirks.is_inner_pop_up = widget.class == "QQuickPopupItem";
-    widget.children.iter_mut().for_each(mark_pop_ups);
 }

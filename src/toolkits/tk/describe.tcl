@@ -1,4 +1,4 @@
-# Lists the showing widgets as records.rs reads them. It is evaluated in a namespace of its own,
+# Lists the showing widgets as record.rs defines them. It is evaluated in a namespace of its own,
 # which is deleted afterwards, and raises no error, since even a caught one changes `errorInfo`.
 
 variable out {}
@@ -91,7 +91,7 @@ proc widget {w class role depth top} {
     set name [lindex [split $w .#] end]
     set window [expr {$w eq $top ? [winfo id $w] + 0 : 0}]
     add [list $depth $x $y [winfo width $w] [winfo height $w] $checked $enabled \
-        [expr {$w eq [focus]}] $window 0] $w $role $class $name $label {} $value
+        [expr {$w eq [focus]}] $window 0 -1 0 0] $w $role $class $name $label {} $value
     variable owner [list $depth $x $y $enabled]
     switch -- $class {
         Menu {entries $w}
@@ -107,14 +107,15 @@ proc holds {name value} {
     return [expr {[info exists it] && ![array exists it] && $it eq $value}]
 }
 
-# Something that the last widget draws, in a box that counts from its corner.
-proc part {role label box checked {position 0} {isEnabled 1}} {
+# Something that the last widget draws, in a box that counts from its corner. `fold` is whether a
+# row is open, and where its expander is.
+proc part {role label box checked {position 0} {isEnabled 1} {fold {-1 0}}} {
     variable owner
     lassign $owner depth x y enabled
     lassign $box left top width height
     incr depth [expr {$role eq "cell" ? 2 : 1}]
     add [list $depth [incr x $left] [incr y $top] $width $height $checked \
-        [expr {$enabled && $isEnabled}] 0 0 $position] {} $role {} {} $label {} {}
+        [expr {$enabled && $isEnabled}] 0 0 $position {*}$fold 0] {} $role {} {} $label {} {}
 }
 
 # The indices, from 0, of the rows in view and of the further ones.
@@ -231,7 +232,11 @@ proc rows {w} {
     set last [expr {$first + ([winfo height $w] - $top) / $pitch - 1}]
     foreach i [wanted $first $last [llength $all]] {
         set row [lindex $all $i]
-        part row {} {0 0 0 0} [expr {$row in $selection}] [expr {$i + 1}]
+        set fold {-1 0}
+        if {[lindex $columns 0] eq "#0" && [llength [$w children $row]]} {
+            set fold [list [expr {!![$w item $row -open]}] 0]
+        }
+        part row {} {0 0 0 0} [expr {$row in $selection}] [expr {$i + 1}] 1 $fold
         foreach column $columns box $boxes {
             if {$column eq "#0"} {
                 set text [$w item $row -text]

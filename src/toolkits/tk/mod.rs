@@ -28,9 +28,9 @@ impl Toolkit for Tk {
         Ok(())
     }
 
-    fn quirks(&self, _: &Widget) -> Quirks {
+    fn quirks(&self, widget: &Widget) -> Quirks {
         // Each of its widgets is an X window.
-        Quirks { takes_no_keys: true, is_opaque: true, ..Quirks::default() }
+        Quirks { takes_no_keys: true, is_opaque: true, ..widget.quirks }
     }
 
     fn property(
@@ -112,7 +112,7 @@ fn windows(desktop: &mut Desktop, reach: Reach) -> Result<Vec<Found>> {
         let Some(pid) = pid.filter(|&pid| desktop.is_tested(pid)) else {
             continue;
         };
-        let Reach { first, last } = reach;
+        let Reach { first, last, .. } = reach;
         let script = format!(
             "lindex [list [namespace eval ::xqa {{{DESCRIBE}\ndescribe {first} {last}}}] \
              [namespace delete ::xqa]] 0"
@@ -120,7 +120,11 @@ fn windows(desktop: &mut Desktop, reach: Reach) -> Result<Vec<Found>> {
         let answer = send(desktop, window, &name, &script)?.unwrap_or_default();
         let handle =
             |path: &str| Handle { path: path.into(), ..Handle::new(Tk.name(), pid, window.into()) };
-        let tops = records::windows(&desktop.display, answer.split(FIELD_END), handle)?;
+        let tops = records::windows(
+            &desktop.display,
+            answer.split(FIELD_END),
+            &records::Reader { handle: &handle, mend: |_| {} },
+        )?;
         let mut tops = Vec::from_iter(tops.into_iter().map(|(top, _)| top));
         // Tk tells of a window inside the one that it gives to the window manager.
         let ids = tops.iter().map(|top| top.window);

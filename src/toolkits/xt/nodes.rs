@@ -3,6 +3,7 @@
 use crate::base::error::Result;
 use crate::base::geometry::{Point, Rect};
 use crate::desktop::Desktop;
+use crate::toolkits::probed;
 
 /// A resource to read from each widget of a class: the class, the resource, and its form (`String`,
 /// `owned string`, `XmString`, `XmList`, `XawText`, `pixels`, `u8`, `i16`, `u16`, `i32` or `i64`).
@@ -61,7 +62,7 @@ pub fn nodes(
     wanted: &[Wanted],
 ) -> Result<Option<Vec<Node>>> {
     let question = [&[if with_hidden { "all" } else { "showing" }], wanted.as_flattened()].concat();
-    let Some(answer) = desktop.ask(pid, &question)? else { return Ok(None) };
+    let Some(answer) = probed::ask(desktop, pid, &question)? else { return Ok(None) };
     let (mut fields, mut nodes, mut ancestors) = (answer.split('\0'), Vec::new(), Vec::new());
     while let Some((depth, node)) = read_node(&mut fields) {
         ancestors.truncate(depth);

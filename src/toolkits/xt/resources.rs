@@ -3,10 +3,12 @@
 use crate::base::error::Result;
 use crate::desktop::Desktop;
 use crate::toolkits::Value;
+use crate::toolkits::probed;
 
 pub fn read(desktop: &mut Desktop, pid: i32, address: u64, name: &str) -> Result<Option<Value>> {
     let name = ["XmN", "XtN"].iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name);
-    let answer = desktop.ask(pid, &["resource", &address.to_string(), name])?.unwrap_or_default();
+    let answer =
+        probed::ask(desktop, pid, &["resource", &address.to_string(), name])?.unwrap_or_default();
     let fields: Vec<_> = answer.split_terminator('\0').collect();
     Ok(Some(match fields[..] {
         ["String" | "XmString", _, text] => Value::Text(text.into()),

@@ -1,59 +1,70 @@
 //! The role of each class of widget, and where it keeps its label, value and state.
+//!
+//! Its `unsafe` relies on each widget coming from the walk in progress, and on `class` being a
+//! class of it, so that the functions of that class take it.
 
-use super::is_version_4;
 use super::objects::*;
+use super::{is_version_2, is_version_4};
 use crate::sys::*;
-use crate::toolkits::record::utf8;
+use crate::toolkits::{Role, utf8};
 
-const ROLES: [(&CStr, &str); 43] = [
-    (c"GtkLabel", "label"),
-    (c"GtkImage", "image"),
-    (c"GtkWindow", "window"),
-    (c"GtkModelButton", "menuitem"),
-    (c"GtkRadioButton", "radio"),
-    (c"GtkToggleButton", "checkbox"),
-    (c"GtkCheckButton", "checkbox"),
-    (c"GtkSwitch", "checkbox"),
-    (c"GtkButton", "button"),
-    (c"GtkMenuButton", "button"),
-    (c"GtkSeparatorMenuItem", "separator"),
-    (c"GtkMenuItem", "menuitem"),
-    (c"GtkPopoverMenuBarItem", "menuitem"),
-    (c"GtkMenuBar", "menubar"),
-    (c"GtkPopoverMenuBar", "menubar"),
-    (c"GtkMenu", "menu"),
-    (c"GtkPopover", "menu"),
-    (c"GtkToolbar", "toolbar"),
-    (c"GtkSpinButton", "spinbox"),
-    (c"GtkEntry", "entry"),
-    (c"GtkText", "entry"),
-    (c"GtkSearchEntry", "entry"),
-    (c"GtkPasswordEntry", "entry"),
-    (c"GtkTextView", "text"),
-    (c"GtkComboBox", "combobox"),
-    (c"GtkDropDown", "combobox"),
-    (c"GtkCellView", "label"),
-    (c"GtkScale", "slider"),
-    (c"GtkScrollbar", "scrollbar"),
-    (c"GtkScrolledWindow", "scrollpane"),
-    (c"GtkProgressBar", "progress"),
-    (c"GtkLevelBar", "progress"),
-    (c"GtkTreeView", "table"),
-    (c"GtkColumnView", "table"),
-    (c"GtkListBox", "list"),
-    (c"GtkFlowBox", "list"),
-    (c"GtkListBase", "list"),
-    (c"GtkListBoxRow", "item"),
-    (c"GtkFlowBoxChild", "item"),
-    (c"GtkNotebook", "tablist"),
-    (c"GtkStackSwitcher", "tablist"),
-    (c"GtkSeparator", "separator"),
-    (c"GtkPicture", "image"),
+const ROLES: [(&CStr, Role); 47] = [
+    (c"GtkLabel", Role::Label),
+    (c"GtkImage", Role::Image),
+    (c"GtkWindow", Role::Window),
+    (c"GtkModelButton", Role::MenuItem),
+    (c"GtkRadioButton", Role::Radio),
+    (c"GtkToggleButton", Role::CheckBox),
+    (c"GtkCheckButton", Role::CheckBox),
+    (c"GtkSwitch", Role::CheckBox),
+    (c"GtkButton", Role::Button),
+    (c"GtkMenuButton", Role::Button),
+    (c"GtkSeparatorMenuItem", Role::Separator),
+    (c"GtkMenuItem", Role::MenuItem),
+    (c"GtkPopoverMenuBarItem", Role::MenuItem),
+    (c"GtkMenuBar", Role::MenuBar),
+    (c"GtkPopoverMenuBar", Role::MenuBar),
+    (c"GtkMenu", Role::Menu),
+    (c"GtkPopover", Role::Menu),
+    (c"GtkToolbar", Role::ToolBar),
+    (c"GtkSpinButton", Role::SpinBox),
+    (c"GtkEntry", Role::Entry),
+    (c"GtkText", Role::Entry),
+    (c"GtkSearchEntry", Role::Entry),
+    (c"GtkPasswordEntry", Role::Entry),
+    (c"GtkTextView", Role::Text),
+    (c"GtkComboBox", Role::ComboBox),
+    (c"GtkDropDown", Role::ComboBox),
+    (c"GtkCellView", Role::Label),
+    (c"GtkScale", Role::Slider),
+    (c"GtkScrollbar", Role::ScrollBar),
+    (c"GtkScrolledWindow", Role::ScrollPane),
+    (c"GtkProgressBar", Role::Progress),
+    (c"GtkLevelBar", Role::Progress),
+    (c"GtkTreeView", Role::Table),
+    (c"GtkColumnView", Role::Table),
+    (c"GtkListBox", Role::List),
+    (c"GtkFlowBox", Role::List),
+    (c"GtkListBase", Role::List),
+    (c"GtkListBoxRow", Role::Item),
+    (c"GtkFlowBoxChild", Role::Item),
+    (c"GtkNotebook", Role::TabList),
+    (c"GtkStackSwitcher", Role::TabList),
+    (c"GtkSeparator", Role::Separator),
+    (c"GtkOptionMenu", Role::ComboBox),
+    (c"GtkTearoffMenuItem", Role::Separator),
+    (c"GtkExpander", Role::Panel),
+    (c"GtkTreeExpander", Role::Panel),
+    (c"GtkPicture", Role::Image),
 ];
 
 /// The parts of GTK 4's widgets are of private classes, but their names in style sheets are public.
-const STYLE_ROLES: [(&str, &str); 4] =
-    [("tab", "tab"), ("row", "item"), ("cell", "cell"), ("modelbutton", "menuitem")];
+const STYLE_ROLES: [(&str, Role); 4] = [
+    ("tab", Role::Tab),
+    ("row", Role::Item),
+    ("cell", Role::Cell),
+    ("modelbutton", Role::MenuItem),
+];
 
 const SELECTED: c_uint = 1 << 2;
 const INSENSITIVE: c_uint = 1 << 3;
@@ -67,7 +78,7 @@ impl Kinds {
     }
 
     /// The nearest class that has a role, and that role.
-    pub unsafe fn of(&self, widget: Object) -> Option<(&'static [u8], &'static str)> {
+    pub unsafe fn of(&self, widget: Object) -> Option<(&'static [u8], Role)> {
         let mut kind = type_of(widget);
         while kind != 0 {
             if let Some(index) = self.0.iter().position(|&known| known == kind) {
@@ -76,7 +87,7 @@ impl Kinds {
             kind = call!(g_type_parent(kind => Type) -> Type);
         }
         let by_style = STYLE_ROLES.iter().find(|(name, _)| Some(*name) == style_name(widget));
-        Some((b"", by_style.map_or("panel", |(_, role)| role)))
+        Some((b"", by_style.map_or(Role::Panel, |(_, role)| *role)))
     }
 }
 
@@ -87,27 +98,31 @@ unsafe fn style_name<'a>(widget: Object) -> Option<&'a str> {
 
 /// Fills in all but the place. `class` is the one that gave the role.
 pub unsafe fn describe(widget: Object, class: &[u8], record: &mut Record) -> Option<()> {
-    let state = call!(gtk_widget_get_state_flags(widget => Object) -> c_uint);
+    let state = state(widget)?;
     record.handle = widget as usize;
-    record.class = call!(g_type_name(type_of(widget) => Type) -> *const c_char);
+    record.class = utf8(call!(g_type_name(type_of(widget) => Type) -> *const c_char));
     record.name = Owned::copy(name(widget, record.class)?)?;
+    record.expanded = is_expanded(widget, class);
     record.enabled = state & INSENSITIVE == 0;
     record.focused = call!(gtk_widget_has_focus(widget => Object) -> c_int) != 0;
     record.label = label(widget, class).unwrap_or_default();
     record.value = value(widget, class).unwrap_or(Value::None);
-    if !matches!(record.role, "panel" | "label" | "separator" | "scrollbar" | "scrollpane") {
+    if !matches!(
+        record.role,
+        Role::Panel | Role::Label | Role::Separator | Role::ScrollBar | Role::ScrollPane
+    ) {
         record.hint = hint(widget, record.role).unwrap_or_default();
     }
-    if record.role == "checkbox" && is_version_4() {
+    if record.role == Role::CheckBox && is_version_4() {
         let mark = present(call!(gtk_widget_get_first_child(widget => Object) -> Object));
         if mark.and_then(|mark| style_name(mark)) == Some("radio") {
-            record.role = "radio";
+            record.role = Role::Radio;
         }
     }
     record.checked = match record.role {
-        "checkbox" | "radio" | "tab" => Some(state & CHECKED != 0),
-        "item" => Some(state & SELECTED != 0),
-        "menuitem" => match property(widget, c"role") {
+        Role::CheckBox | Role::Radio | Role::Tab => Some(state & CHECKED != 0),
+        Role::Item => Some(state & SELECTED != 0),
+        Role::MenuItem => match property(widget, c"role") {
             Some(role) if role.bytes().ends_with(b"NORMAL") => None,
             _ => flag(widget, c"active"),
         },
@@ -116,10 +131,35 @@ pub unsafe fn describe(widget: Object, class: &[u8], record: &mut Record) -> Opt
     Some(())
 }
 
+unsafe fn state(widget: Object) -> Option<c_uint> {
+    if !is_version_2() {
+        return Some(call!(gtk_widget_get_state_flags(widget => Object) -> c_uint));
+    }
+    let is_sensitive = call!(gtk_widget_is_sensitive(widget => Object) -> c_int) != 0;
+    let is_checked = flag(widget, c"active") == Some(true);
+    Some(if is_sensitive { 0 } else { INSENSITIVE } | if is_checked { CHECKED } else { 0 })
+}
+
+unsafe fn is_expanded(widget: Object, class: &[u8]) -> Option<bool> {
+    match class {
+        b"GtkExpander" => flag(widget, c"expanded"),
+        b"GtkTreeExpander" => {
+            let row = present(call!(gtk_tree_expander_get_list_row(widget => Object) -> Object))?;
+            // The row's own `expandable` would have the program make the model of its children.
+            let mark = present(call!(gtk_widget_get_first_child(widget => Object) -> Object));
+            let next =
+                |&it: &Object| present(call!(gtk_widget_get_next_sibling(it => Object) -> Object));
+            core::iter::successors(mark, next).find(|&it| style_name(it) == Some("expander"))?;
+            flag(row, c"expanded")
+        }
+        _ => None,
+    }
+}
+
 /// The name for style sheets, or else the id in the file that GtkBuilder read.
-unsafe fn name(widget: Object, class: *const c_char) -> Option<*const c_char> {
+unsafe fn name(widget: Object, class: &str) -> Option<*const c_char> {
     let own = call!(gtk_widget_get_name(widget => Object) -> *const c_char);
-    if utf8(own) != utf8(class) && !utf8(own).is_empty() {
+    if utf8(own) != class && !utf8(own).is_empty() {
         return Some(own);
     }
     let id = match is_version_4() {
@@ -142,9 +182,9 @@ unsafe fn label(widget: Object, class: &[u8]) -> Option<Owned> {
     }
 }
 
-unsafe fn hint(widget: Object, role: &str) -> Option<Owned> {
+unsafe fn hint(widget: Object, role: Role) -> Option<Owned> {
     let of = |name| property(widget, name)?.unless_empty();
-    if role == "image" {
+    if role == Role::Image {
         return of(c"icon-name");
     }
     let caption = || {
@@ -162,7 +202,7 @@ unsafe fn hint(widget: Object, role: &str) -> Option<Owned> {
         .or_else(|| of(c"placeholder-text"))
 }
 
-unsafe fn accessible_name(widget: Object, role: &str) -> Option<Owned> {
+unsafe fn accessible_name(widget: Object, role: Role) -> Option<Owned> {
     if is_version_4() {
         // The only public way to read it: a failed check returns what was found.
         const LABEL: c_int = 4;
@@ -174,8 +214,11 @@ unsafe fn accessible_name(widget: Object, role: &str) -> Option<Owned> {
         return Some(Owned(check(widget, LABEL, c"".as_ptr())));
     }
     // GTK 3 makes the accessible object on demand, and that of a table slows every change to it.
-    matches!(role, "button" | "checkbox" | "radio" | "entry" | "spinbox" | "slider")
-        .then_some(())?;
+    matches!(
+        role,
+        Role::Button | Role::CheckBox | Role::Radio | Role::Entry | Role::SpinBox | Role::Slider
+    )
+    .then_some(())?;
     let accessible = call!(gtk_widget_get_accessible(widget => Object) -> Object);
     Owned::copy(call!(atk_object_get_name(accessible => Object) -> *const c_char))
 }

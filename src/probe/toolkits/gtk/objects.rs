@@ -1,11 +1,14 @@
 //! Types, properties and strings of GLib.
+//!
+//! Its `unsafe` relies on GObject's public layouts (`GTypeInstance`, `GParamSpec`, `GValue`,
+//! `GList`), and on each `Object` being a living instance.
 
 use crate::sys::*;
 use core::ptr::null_mut;
 
 pub type Object = *mut c_void;
 pub type Type = usize;
-pub type Record = crate::toolkits::record::Record<Owned>;
+pub type Record = crate::toolkits::record::Record<'static, Owned>;
 pub type Value = crate::toolkits::record::Value<Owned>;
 
 /// A string of GLib's allocator, or null.
@@ -29,7 +32,7 @@ impl Owned {
 impl core::fmt::Display for Owned {
     fn fmt(&self, out: &mut core::fmt::Formatter) -> core::fmt::Result {
         // SAFETY: the string is null or ends in a zero byte.
-        out.write_str(unsafe { crate::toolkits::record::utf8(self.0) })
+        out.write_str(unsafe { crate::toolkits::utf8(self.0) })
     }
 }
 

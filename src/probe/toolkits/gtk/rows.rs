@@ -1,21 +1,31 @@
 //! The rows and cells of a GtkTreeView, which are drawn from a model and are no widgets.
+//!
+//! Its `unsafe` relies on a model that does not change during the answer, so that its iterators
+//! stay valid, and on `GtkTreeIter` being four words.
 
+use super::is_version_2;
 use super::objects::*;
 use crate::mailbox::Answer;
 use crate::sys::*;
+use crate::toolkits::Role;
 use core::ptr::null_mut;
 
 /// A `GtkTreeIter`.
 type Cursor = [usize; 4];
 
-/// The first text and the first check mark that a column shows in one row.
-unsafe fn contents(
-    layout: Object,
-    model: Object,
-    row: &mut Cursor,
-) -> Option<(Owned, Option<bool>)> {
-    let area = present(call!(gtk_cell_layout_get_area(layout => Object) -> Object))?;
-    call!(gtk_cell_area_apply_attributes(area => Object, model => Object, row => *mut Cursor, 0 => c_int, 0 => c_int));
+/// Gives the renderers of a column or a cell view what they show in one row.
+unsafe fn load_row(layout: Object, model: Object, row: &mut Cursor) -> Option<()> {
+    if is_version_2() {
+        call!(gtk_tree_view_column_cell_set_cell_data(layout => Object, model => Object, row => *mut Cursor, 0 => c_int, 0 => c_int));
+    } else {
+        let area = present(call!(gtk_cell_layout_get_area(layout => Object) -> Object))?;
+        call!(gtk_cell_area_apply_attributes(area => Object, model => Object, row => *mut Cursor, 0 => c_int, 0 => c_int));
+    }
+    Some(())
+}
+
+/// The first text and the first check mark of the row that was loaded last.
+unsafe fn contents(layout: Object) -> Option<(Owned, Option<bool>)> {
     let (mut text, mut checked) = (None, None);
     consume_list(call!(gtk_cell_layout_get_cells(layout => Object) -> Object), |renderer| {
         if flag(renderer, c"visible") == Some(true) {
@@ -31,10 +41,16 @@ pub unsafe fn shown_by_cell_view(view: Object) -> Option<Owned> {
     let model = present(call!(gtk_cell_view_get_model(view => Object) -> Object))?;
     let path = present(call!(gtk_cell_view_get_displayed_row(view => Object) -> Object))?;
     let mut row = Cursor::default();
-    let is_found = call!(gtk_tree_model_get_iter(model => Object, &mut row => *mut Cursor, path => Object) -> c_int);
+    let is_found = call!(gtk_tree_model_get_iter(model => Object, &mut row => *mut Cursor, path => Object) -> c_int)
+        != 0;
+    if is_found && is_version_2() {
+        // GTK 2 loads a cell view's row only to measure or draw it.
+        call!(gtk_cell_view_get_size_of_row(view => Object, path => Object, &mut [0; 2] => *mut [c_int; 2]) -> c_int);
+    } else if is_found {
+        load_row(view, model, &mut row);
+    }
     call!(gtk_tree_path_free(path => Object));
-    (is_found != 0).then_some(())?;
-    Some(contents(view, model, &mut row)?.0)
+    is_found.then_some(contents(view)?.0)
 }
 
 struct Rows<'a, 'b> {
@@ -108,28 +124,56 @@ impl Rows<'_, '_> {
         let (view, path, table) = (self.view, self.path, self.table);
         let selection = call!(gtk_tree_view_get_selection(view => Object) -> Object);
         let is_selected = call!(gtk_tree_selection_path_is_selected(selection => Object, path => Object) -> c_int);
-        let mut record = Record::new(table.depth + 1, "row", [0; 4]);
+        let mut record = Record::new(table.depth + 1, Role::Row, [0; 4]);
         (record.checked, record.enabled) = (Some(is_selected != 0), table.enabled);
         record.position = self.position;
-        record.write(self.answer);
+        if call!(gtk_tree_model_iter_has_child(self.model => Object, row => *mut Cursor) -> c_int)
+            != 0
+        {
+            record.expanded = Some(
+                call!(gtk_tree_view_row_expanded(view => Object, path => Object) -> c_int) != 0,
+            );
+            record.expander = self.expander().unwrap_or(0);
+        }
+        self.answer.record(&record);
         for number in 0.. {
             let column = call!(gtk_tree_view_get_column(view => Object, number => c_int) -> Object);
             if column.is_null() {
                 break;
             }
             if call!(gtk_tree_view_column_get_visible(column => Object) -> c_int) != 0 {
-                let mut cell = Record::new(table.depth + 2, "cell", self.place(column)?);
-                (cell.label, cell.checked) = contents(column, self.model, row)?;
+                let mut cell = Record::new(table.depth + 2, Role::Cell, self.place(column)?);
+                load_row(column, self.model, row)?;
+                (cell.label, cell.checked) = contents(column)?;
                 cell.enabled = table.enabled;
-                cell.write(self.answer);
+                self.answer.record(&cell);
             }
         }
         Some(())
     }
 
-    unsafe fn place(&self, column: Object) -> Option<[c_int; 4]> {
+    /// The expander lies just before the cell of its column, which is indented to make room.
+    unsafe fn expander(&self) -> Option<c_int> {
+        const HALF_ITS_WIDTH: c_int = 8;
         let (view, mut area) = (self.view, [0; 4]);
-        call!(gtk_tree_view_get_background_area(view => Object, self.path => Object, column => Object, &mut area => *mut [c_int; 4]));
+        flag(view, c"show-expanders").filter(|&is_shown| is_shown)?;
+        let column = present(call!(gtk_tree_view_get_expander_column(view => Object) -> Object))?;
+        call!(gtk_tree_view_get_cell_area(view => Object, self.path => Object, column => Object, &mut area => *mut [c_int; 4]));
+        let ([x, _, width, _], away) =
+            (self.in_window(area)?, HALF_ITS_WIDTH * super::tree::scale_of(view)?);
+        const RIGHT_TO_LEFT: c_int = 2;
+        let is_mirrored = call!(gtk_widget_get_direction(view => Object) -> c_int) == RIGHT_TO_LEFT;
+        Some(if is_mirrored { x + width + away } else { x - away })
+    }
+
+    unsafe fn place(&self, column: Object) -> Option<[c_int; 4]> {
+        let mut area = [0; 4];
+        call!(gtk_tree_view_get_background_area(self.view => Object, self.path => Object, column => Object, &mut area => *mut [c_int; 4]));
+        self.in_window(area)
+    }
+
+    unsafe fn in_window(&self, mut area: [c_int; 4]) -> Option<[c_int; 4]> {
+        let view = self.view;
         let [x, y, ..] = &mut area;
         call!(gtk_tree_view_convert_bin_window_to_widget_coords(view => Object, *x => c_int, *y => c_int, x => *mut c_int, y => *mut c_int));
         let scale = super::tree::scale_of(view)?;

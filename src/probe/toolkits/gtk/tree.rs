@@ -1,16 +1,19 @@
 //! Walks the showing widgets, each parent before its children.
+//!
+//! Its `unsafe` relies on GTK's own lists holding only living widgets. An address from the
+//! supervisor is only compared.
 
 use super::kinds::{self, Kinds};
 use super::objects::*;
-use super::{is_version_4, rows};
+use super::{is_version_2, is_version_4, rows};
 use crate::mailbox::Answer;
 use crate::sys::*;
+use crate::toolkits::Role;
+use crate::toolkits::record::Extent;
 
 #[derive(Clone, Copy)]
 pub enum Wanted<'a> {
-    Tree {
-        rows: [isize; 2],
-    },
+    Tree(Extent),
     /// The widget is looked for, since it may have been destroyed after the supervisor saw it.
     Property {
         widget: Object,
@@ -25,13 +28,15 @@ struct Walk<'a, 'b> {
     /// What has a surface of its own in GTK 4, and what has children in GTK 3.
     native: Type,
     container: Type,
+    is_in_overflow: bool,
 }
 
 pub unsafe fn describe_all(wanted: Wanted, answer: &mut Answer) -> Option<()> {
     // Before GTK is started, even the list of windows is not safe to ask for.
     (type_named(c"GtkWindow")? != 0).then_some(())?;
     let (native, container) = (type_named(c"GtkNative")?, type_named(c"GtkContainer")?);
-    let mut walk = Walk { wanted, answer, kinds: Kinds::in_use(), native, container };
+    let mut walk =
+        Walk { wanted, answer, kinds: Kinds::in_use(), native, container, is_in_overflow: false };
     let windows = call!(gtk_window_list_toplevels() -> Object);
     consume_list(windows, |window| _ = walk.visit(window, window, 0, None))
 }
@@ -46,18 +51,20 @@ impl Walk<'_, '_> {
         depth: usize,
         tab: Option<bool>,
     ) -> Option<()> {
-        (call!(gtk_widget_get_mapped(widget => Object) -> c_int) != 0).then_some(())?;
+        if call!(gtk_widget_get_mapped(widget => Object) -> c_int) == 0 {
+            return self.visit_overflowed(widget, top, depth, tab);
+        }
         let top = if is_a(widget, self.native)? { widget } else { top };
         let (class, role) = self.kinds.of(widget)?;
         match self.wanted {
-            Wanted::Tree { rows } => {
+            Wanted::Tree(Extent { rows, .. }) => {
                 let mut record = Record::new(depth, role, place(widget, top)?);
                 record.window = if widget == top { x_window(top)? } else { 0 };
                 kinds::describe(widget, class, &mut record)?;
                 if tab.is_some() {
-                    (record.role, record.checked) = ("tab", tab);
+                    (record.role, record.checked) = (Role::Tab, tab);
                 }
-                record.write(self.answer);
+                self.answer.record(&record);
                 if class == b"GtkTreeView" {
                     rows::describe(widget, &record, rows, self.answer);
                 }
@@ -72,6 +79,35 @@ impl Walk<'_, '_> {
             let tab = if has_tabs { tab_state(widget, child) } else { None };
             self.visit(child, top, depth + 1, tab);
         })
+    }
+
+    /// A tab or a tool that is meant to show, but for which its bar has no room, is not mapped.
+    unsafe fn visit_overflowed(
+        &mut self,
+        widget: Object,
+        top: Object,
+        depth: usize,
+        tab: Option<bool>,
+    ) -> Option<()> {
+        matches!(self.wanted, Wanted::Tree(Extent { with_overflow: true, .. })).then_some(())?;
+        flag(widget, c"visible").filter(|&is_visible| is_visible)?;
+        let (class, role) = self.kinds.of(widget)?;
+        let is_in_bar =
+            tab.is_some() || role == Role::Tab || is_a(widget, type_named(c"GtkToolItem")?)?;
+        (is_in_bar || self.is_in_overflow).then_some(())?;
+        let mut record = Record::new(depth, role, [0; 4]);
+        kinds::describe(widget, class, &mut record)?;
+        record.has_overflowed = true;
+        if tab.is_some() {
+            (record.role, record.checked) = (Role::Tab, tab);
+        }
+        self.answer.record(&record);
+        let was_in_overflow = core::mem::replace(&mut self.is_in_overflow, true);
+        for_each_child(widget, self.container, &mut |child| {
+            _ = self.visit(child, top, depth + 1, None)
+        });
+        self.is_in_overflow = was_in_overflow;
+        Some(())
     }
 }
 
@@ -117,14 +153,21 @@ unsafe fn x_window(top: Object) -> Option<usize> {
         return Some(call!(gdk_x11_surface_get_xid(surface => Object) -> usize));
     }
     const TOP_LEVEL: c_int = 1;
-    const TEMPORARY: c_int = 3;
+    let temporary = if is_version_2() { 4 } else { 3 };
     let window = present(call!(gtk_widget_get_window(top => Object) -> Object))?;
     let kind = call!(gdk_window_get_window_type(window => Object) -> c_int);
-    matches!(kind, TOP_LEVEL | TEMPORARY).then_some(())?;
-    Some(call!(gdk_x11_window_get_xid(window => Object) -> usize))
+    // In GTK 2 the kind between these is a dialog.
+    (kind == TOP_LEVEL || (3..=temporary).contains(&kind)).then_some(())?;
+    Some(match is_version_2() {
+        true => call!(gdk_x11_drawable_get_xid(window => Object) -> usize),
+        false => call!(gdk_x11_window_get_xid(window => Object) -> usize),
+    })
 }
 
 pub unsafe fn scale_of(widget: Object) -> Option<c_int> {
+    if is_version_2() {
+        return Some(1);
+    }
     Some(call!(gtk_widget_get_scale_factor(widget => Object) -> c_int))
 }
 

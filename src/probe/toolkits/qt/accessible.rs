@@ -1,9 +1,13 @@
 //! `QAccessibleInterface` and its companions. The numbers are those of `qaccessible.h`: the values
 //! of its enumerations, and the places of virtual functions, after the two of a destructor.
+//!
+//! Its `unsafe` relies on those places and the Itanium C++ ABI, and on `isValid` having held for
+//! each interface, which Qt's cache keeps alive.
 
 use super::values::{Object, QList, QString, QVariant};
 use super::{is_version_6, quick};
 use crate::sys::*;
+use crate::toolkits::Role;
 use crate::toolkits::record::{Record, Value};
 use core::ptr::NonNull;
 
@@ -21,6 +25,8 @@ const DISABLED: u64 = 1;
 const SELECTED: u64 = 1 << 1;
 const FOCUSED: u64 = 1 << 3;
 const CHECKED: u64 = 1 << 6;
+const EXPANDED: u64 = 1 << 11;
+const EXPANDABLE: u64 = 1 << 14;
 const INVISIBLE_OR_OFF_SCREEN: u64 = 3 << 17;
 const PASSWORD: u64 = 1 << 27;
 const MULTI_LINE: u64 = 1 << 33;
@@ -30,35 +36,35 @@ const VALUE_INTERFACE: c_int = 2;
 const TABLE_INTERFACE: c_int = 5;
 const CELL_INTERFACE: c_int = 6;
 
-fn role_of(number: c_int, state: u64) -> &'static str {
+fn role_of(number: c_int, state: u64) -> Role {
     match number {
-        0x08 | 0x09 | 0x12 | 0x13 | 0x1f | 0x20 => "window",
-        0x02 => "menubar",
-        0x0b => "menu",
-        0x0c => "menuitem",
-        0x16 => "toolbar",
-        0x1e | 0x2b | 0x38..=0x3a => "button",
-        0x2c => "checkbox",
-        0x2d => "radio",
-        0x29 => "label",
-        0x01 | 0x2a | 0x32 | 0x37 | 0x81 if state & MULTI_LINE != 0 => "text",
-        0x01 | 0x2a | 0x32 | 0x37 => "entry",
-        0x2e => "combobox",
-        0x34 => "spinbox",
-        0x31 | 0x33 => "slider",
-        0x03 => "scrollbar",
-        0x30 => "progress",
-        0x21 => "list",
-        0x22 => "item",
-        0x18 | 0x23 => "table",
-        0x19 => "header",
-        0x1c => "row",
-        0x1b | 0x1d | 0x24 => "cell",
-        0x3c => "tablist",
-        0x25 | 0x26 => "tab",
-        0x28 => "image",
-        0x15 => "separator",
-        _ => "panel",
+        0x08 | 0x09 | 0x12 | 0x13 | 0x1f | 0x20 => Role::Window,
+        0x02 => Role::MenuBar,
+        0x0b => Role::Menu,
+        0x0c => Role::MenuItem,
+        0x16 => Role::ToolBar,
+        0x1e | 0x2b | 0x38..=0x3a => Role::Button,
+        0x2c => Role::CheckBox,
+        0x2d => Role::Radio,
+        0x29 => Role::Label,
+        0x01 | 0x2a | 0x32 | 0x37 | 0x81 if state & MULTI_LINE != 0 => Role::Text,
+        0x01 | 0x2a | 0x32 | 0x37 => Role::Entry,
+        0x2e => Role::ComboBox,
+        0x34 => Role::SpinBox,
+        0x31 | 0x33 => Role::Slider,
+        0x03 => Role::ScrollBar,
+        0x30 => Role::Progress,
+        0x21 => Role::List,
+        0x22 => Role::Item,
+        0x18 | 0x23 => Role::Table,
+        0x19 => Role::Header,
+        0x1c => Role::Row,
+        0x1b | 0x1d | 0x24 => Role::Cell,
+        0x3c => Role::TabList,
+        0x25 | 0x26 => Role::Tab,
+        0x28 => Role::Image,
+        0x15 => Role::Separator,
+        _ => Role::Panel,
     }
 }
 
@@ -143,36 +149,58 @@ impl Accessible {
         let QRect([left, top, ..]) = self.rect();
         let (own, point) = (self.object()?, [x - left, y - top]);
         let found = call_in!(loaded_library(file), _ZNK7QWidget7childAtERK6QPoint(own => Object, &point => *const [c_int; 2]) -> Object);
+        Self::of(found)
+    }
+
+    pub unsafe fn of(object: Object) -> Option<Self> {
         Self::valid(
-            call!(_ZN11QAccessible24queryAccessibleInterfaceEP7QObject(found => Object) -> Object),
+            call!(_ZN11QAccessible24queryAccessibleInterfaceEP7QObject(object => Object) -> Object),
         )
+    }
+
+    /// Those of its object's children that are of `class`, whether or not it lists them itself.
+    pub unsafe fn parts(self, class: &CStr) -> impl Iterator<Item = Self> {
+        let all = self.object().map_or(&[][..], |object| QList::children_of(object));
+        let is_wanted = move |&part: &Object| {
+            !method!(part, 1(class.as_ptr() => *const c_char) -> Object).is_null()
+        };
+        // An answer may add a child, and so move the list.
+        (0..all.len()).filter_map(move |index| {
+            Self::of(QList::children_of(self.object()?).get(index).copied().filter(is_wanted)?)
+        })
     }
 
     /// The mangled name of its C++ class, from the type information before its table.
     pub unsafe fn implementation<'a>(self) -> &'a str {
         let information = *(*self.raw().cast::<*const *const [*const c_char; 2]>()).sub(1);
-        information.as_ref().map_or("", |[_, name]| crate::toolkits::record::utf8(*name))
+        information.as_ref().map_or("", |[_, name]| crate::toolkits::utf8(*name))
     }
 
     /// All but its handle.
-    pub unsafe fn record(self, depth: usize, state: State, rect: [c_int; 4]) -> Record<QString> {
+    pub unsafe fn record(
+        self,
+        depth: usize,
+        state: State,
+        rect: [c_int; 4],
+    ) -> Record<'static, QString> {
         const NAME: c_int = 0;
         let has = |flags| state.0 & flags != 0;
         let mut record =
             Record::new(depth, role_of(method!(self.raw(), 15() -> c_int), state.0), rect);
         record.label = method!(self.raw(), 12(NAME => c_int) -> QString);
         record.enabled = !has(DISABLED);
-        record.focused = has(FOCUSED) && record.role != "tab";
+        record.expanded = (has(EXPANDABLE) && record.role == Role::Cell).then_some(has(EXPANDED));
+        record.focused = has(FOCUSED) && record.role != Role::Tab;
         record.checked = match record.role {
-            "checkbox" | "radio" => Some(has(CHECKED)),
+            Role::CheckBox | Role::Radio => Some(has(CHECKED)),
             // The current tab is marked as focused, and only by later versions as selected.
-            "tab" => Some(has(SELECTED | FOCUSED)),
-            "item" | "row" | "cell" => Some(has(SELECTED)),
+            Role::Tab => Some(has(SELECTED | FOCUSED)),
+            Role::Item | Role::Row | Role::Cell => Some(has(SELECTED)),
             _ => has(CHECKED).then_some(true),
         };
         record.value = match record.role {
             // The name of a combo box is its choice.
-            "combobox" => Value::Text(core::mem::take(&mut record.label)),
+            Role::ComboBox => Value::Text(core::mem::take(&mut record.label)),
             role => self.value(role).unwrap_or(Value::None),
         };
         self.add_identity(&mut record);
@@ -180,14 +208,14 @@ impl Accessible {
         record
     }
 
-    unsafe fn value(self, role: &str) -> Option<Value<QString>> {
+    unsafe fn value(self, role: Role) -> Option<Value<QString>> {
         match role {
-            "entry" | "text" => {
+            Role::Entry | Role::Text => {
                 let text = self.companion(TEXT_INTERFACE)?;
                 let length = method!(text, 13() -> c_int);
                 Some(Value::Text(method!(text, 9(0 => c_int, length => c_int) -> QString)))
             }
-            "spinbox" | "slider" | "scrollbar" | "progress" => {
+            Role::SpinBox | Role::Slider | Role::ScrollBar | Role::Progress => {
                 method!(self.companion(VALUE_INTERFACE)?, 2() -> QVariant)
                     .number()
                     .map(Value::Number)
@@ -200,7 +228,8 @@ impl Accessible {
         let object = self.object()?;
         record.name = call!(_ZNK7QObject10objectNameEv(object => Object) -> QString);
         let description = method!(object, 0() -> Object);
-        record.class = call!(_ZNK11QMetaObject9classNameEv(description => Object) -> *const c_char);
+        let class = call!(_ZNK11QMetaObject9classNameEv(description => Object) -> *const c_char);
+        record.class = crate::toolkits::utf8(class);
         Some(())
     }
 }

@@ -1,5 +1,8 @@
 //! Tells the wait of Qt's event loop from a wait inside a slot. There a model may be half changed,
 //! and asking for its rows can crash the program.
+//!
+//! Its `unsafe` relies on only the toolkit's thread touching `POLLED`, whose descriptors outlive
+//! the wait that set it.
 
 use crate::sys::*;
 use crate::toolkits::ToolkitBit;
@@ -12,9 +15,10 @@ pub unsafe fn polling<T>(fds: *const PollFd, count: usize, wait: impl FnOnce() -
     if count == 0 || !crate::toolkits::is_thread_of(ToolkitBit::Qt) {
         return wait();
     }
-    POLLED = (fds, count);
+    // An answer may poll too, as when Qt asks the X server something.
+    let outer = (&raw mut POLLED).replace((fds, count));
     let result = wait();
-    POLLED = (null(), 0);
+    POLLED = outer;
     result
 }
 

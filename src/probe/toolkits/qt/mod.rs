@@ -2,6 +2,9 @@
 //! the interfaces that Qt's bridge to AT-SPI asks, and spares it hundreds of messages.
 //!
 //! It relies only on what Qt keeps binary compatible within a major version.
+//!
+//! Its `unsafe` relies on each `call!` giving the signature that its mangled name stands for, and
+//! on Qt being at its event loop.
 
 /// Calls a function of Qt by its mangled name, or gives up if there is none.
 macro_rules! call {
@@ -10,6 +13,7 @@ macro_rules! call {
 
 mod accessible;
 pub mod event_loop;
+mod muting;
 mod quick;
 mod rows;
 mod tree;
@@ -21,26 +25,29 @@ use crate::toolkits::Library;
 use accessible::Accessible;
 pub use quick::paces_this_frame;
 
-static LIBRARY: Library = Library::new([c"libQt5Gui.so.5", c"libQt6Gui.so.6"]);
+static LIBRARY: Library = Library::new(&[(5, c"libQt5Gui.so.5"), (6, c"libQt6Gui.so.6")]);
 
 fn library() -> *mut c_void {
     LIBRARY.scope()
 }
 
 fn is_version_6() -> bool {
-    LIBRARY.is_later()
+    LIBRARY.version() == 6
 }
 
 pub unsafe fn is_loaded() -> bool {
     LIBRARY.find()
 }
 
-/// The question is `rows FIRST LAST` for the tree, with those rows of each table besides the ones
-/// in view, or `property ID NAME`.
-pub unsafe fn answer(mut question: Question, answer: &mut Answer) -> Option<()> {
+/// The question is `rows` with an extent for the tree, or `property HANDLE NAME`.
+pub unsafe fn answer(question: Question, answer: &mut Answer) -> Option<()> {
     (!library().is_null() && event_loop::is_waiting()).then_some(())?;
+    muting::muted(|| describe(question, answer))
+}
+
+unsafe fn describe(mut question: Question, answer: &mut Answer) -> Option<()> {
     if question.word()? == c"rows" {
-        return tree::describe_all([question.number()?, question.number()?], answer);
+        return tree::describe_all(question.extent()?, answer);
     }
     let widget = Accessible::with_id(question.number()? as c_uint)?;
     answer.field(widget.property(question.word()?)?);

@@ -1,9 +1,12 @@
 //! What is particular to Qt Quick: its frames, and what its accessible interfaces leave out.
+//!
+//! Its `unsafe` relies on valid interfaces, whose objects are read only through their properties.
 
 use super::accessible::Accessible;
 use super::values::QString;
 use crate::clock::Tally;
 use crate::sys::loaded_library;
+use crate::toolkits::Role;
 use crate::toolkits::ToolkitBit;
 use crate::toolkits::record::{Record, Value};
 
@@ -33,9 +36,9 @@ pub unsafe fn mend(item: Accessible, record: &mut Record<QString>) -> Option<()>
     }
     item.inherits(c"QQuickAbstractButton").then_some(())?;
     if item.inherits(c"QQuickMenuBarItem") {
-        record.role = "menuitem";
+        record.role = Role::MenuItem;
     }
-    if record.role == "tab" {
+    if record.role == Role::Tab {
         record.checked = flag(c"checked");
     }
     if record.label.has_mnemonic() {

@@ -1,9 +1,13 @@
 //! The headers, rows and cells of an item view, which are drawn from a model and are no widgets.
+//!
+//! Its `unsafe` relies on the places of `QAccessibleTableInterface`'s functions, and on no cell
+//! being used after it is discarded.
 
 use super::accessible::{Accessible, QRect, method};
 use super::tree::Walk;
 use super::values::{Object, QString};
 use crate::sys::*;
+use crate::toolkits::Role;
 use crate::toolkits::record::Record;
 use crate::toolkits::table_view::{USUAL_COLUMNS, rows_in_view};
 use core::convert::Infallible;
@@ -70,11 +74,11 @@ impl Walk<'_, '_> {
         let heights = |[_, y, _, height]: [c_int; 4]| y..y.saturating_add(height);
         let place_of = |row| Ok(table.with_cell([row, 0], |cell| self.place(cell)).map(heights));
         let Ok(in_view) = rows_in_view::<Infallible>(heights(own.rect), size, place_of);
-        let [first, last] = self.extra_rows.map(|row| row as c_int);
+        let [first, last] = self.extent.rows.map(|row| row as c_int);
         if last == 0 {
             columns = columns.min(USUAL_COLUMNS);
         }
-        if own.role == "table" && rows > 0 {
+        if own.role == Role::Table && rows > 0 {
             (0..columns).for_each(|column| _ = self.describe_header(table, column, own.depth + 1));
         }
         let extra = (first - 1).max(0)..last.min(rows);
@@ -83,6 +87,24 @@ impl Walk<'_, '_> {
         for row in before.chain(in_view).chain(after) {
             self.describe_row(table, row, columns, own);
         }
+        self.describe_inlays(view, own.depth + 1);
+    }
+
+    /// The widgets and open editors in the cells and headers of a view, which it does not list.
+    unsafe fn describe_inlays(&mut self, view: Accessible, depth: usize) {
+        let is_own = |part: &Accessible| {
+            part.property(c"objectName").is_some_and(|it| it.starts_with("qt_"))
+        };
+        let is_viewport = |part: &Accessible| {
+            part.property(c"objectName").is_some_and(|it| it.starts_with("qt_scrollarea_viewport"))
+        };
+        let areas = [view].into_iter().chain(view.parts(c"QHeaderView"));
+        let viewports = areas.flat_map(|area| area.parts(c"QWidget")).filter(is_viewport);
+        for holder in viewports.chain(view.parts(c"QHeaderView")) {
+            for part in holder.parts(c"QWidget").filter(|it| !is_own(it)) {
+                self.visit(part, depth, 0);
+            }
+        }
     }
 
     unsafe fn describe_header(&mut self, table: Table, column: c_int, depth: usize) -> Option<()> {
@@ -90,7 +112,7 @@ impl Walk<'_, '_> {
         let header = Accessible::valid(*headers.items().first()?)?;
         if let Some(mut record) = self.part(header, depth).filter(|_| header.state().is_showing()) {
             record.rect[3] = self.bare_height(table, header, record.rect).unwrap_or(record.rect[3]);
-            record.write(self.answer);
+            self.answer.record(&record);
         }
         table.discard(header)
     }
@@ -118,24 +140,39 @@ impl Walk<'_, '_> {
         let depth = own.depth + 1;
         let cell =
             |walk: &Self, column, depth| table.with_cell([row, column], |it| walk.part(it, depth));
-        if own.role == "list" {
+        if own.role == Role::List {
             // A list shows one column of its model.
             if let Some(item) = (0..columns).rev().find_map(|column| cell(self, column, depth)) {
-                Record { role: "item", position: row as isize + 1, ..item }.write(self.answer);
+                self.answer.record(&Record {
+                    role: Role::Item,
+                    position: row as isize + 1,
+                    ..item
+                });
             }
             return;
         }
-        let mut record = Record::<QString>::new(depth, "row", [0; 4]);
+        let mut record = Record::<QString>::new(depth, Role::Row, [0; 4]);
         (record.enabled, record.position) = (own.enabled, row as isize + 1);
-        record.write(self.answer);
+        if let Some(first) = cell(self, 0, depth).filter(|it| it.expanded.is_some()) {
+            record.expanded = first.expanded;
+            record.expander = self.expander(table.view, first.rect).unwrap_or(0);
+        }
+        self.answer.record(&record);
         for column in 0..columns {
             if let Some(cell) = cell(self, column, depth + 1) {
-                Record { role: "cell", ..cell }.write(self.answer);
+                self.answer.record(&Record { role: Role::Cell, expanded: None, ..cell });
             }
         }
     }
 
-    unsafe fn part(&self, part: Accessible, depth: usize) -> Option<Record<QString>> {
+    /// A tree draws it in the last step of the indentation before the row's first cell.
+    unsafe fn expander(&self, tree: Accessible, [x, _, width, _]: [c_int; 4]) -> Option<c_int> {
+        let away = (tree.variant(c"indentation")?.number()? * self.scale / 2.0) as c_int;
+        let is_mirrored = tree.variant(c"layoutDirection")?.number()? == 1.0;
+        Some(if is_mirrored { x + width + away } else { x - away })
+    }
+
+    unsafe fn part(&self, part: Accessible, depth: usize) -> Option<Record<'static, QString>> {
         self.place(part).map(|rect| part.record(depth, part.state(), rect))
     }
 }

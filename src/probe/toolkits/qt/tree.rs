@@ -1,9 +1,14 @@
 //! Walks the showing widgets, each parent before its children.
+//!
+//! Its `unsafe` relies on `allWindows` listing only living windows, and on subclasses keeping the
+//! place of `accessibleRoot`.
 
 use super::accessible::{Accessible, QRect, method};
-use super::values::{Object, QList};
+use super::values::{Object, QList, QString};
 use crate::mailbox::Answer;
 use crate::sys::*;
+use crate::toolkits::Role;
+use crate::toolkits::record::{Extent, Record};
 
 /// A program's own interfaces must not make the walk endless.
 const DEEPEST: usize = 100;
@@ -11,24 +16,19 @@ const DEEPEST: usize = 100;
 /// The walk through one window.
 pub struct Walk<'a, 'b> {
     pub answer: &'a mut Answer<'b>,
-    /// The numbers of the first and the last row to describe besides those in view.
-    pub extra_rows: [isize; 2],
+    pub extent: Extent,
     corner: [c_int; 2],
     /// Pixels to each of Qt's units.
-    scale: f64,
+    pub scale: f64,
 }
 
-pub unsafe fn describe_all(extra_rows: [isize; 2], answer: &mut Answer) -> Option<()> {
+pub unsafe fn describe_all(extent: Extent, answer: &mut Answer) -> Option<()> {
     let windows = call!(_ZN15QGuiApplication10allWindowsEv() -> QList);
-    windows.items().iter().for_each(|&window| _ = describe_window(window, extra_rows, answer));
+    windows.items().iter().for_each(|&window| _ = describe_window(window, extent, answer));
     Some(())
 }
 
-unsafe fn describe_window(
-    window: Object,
-    extra_rows: [isize; 2],
-    answer: &mut Answer,
-) -> Option<()> {
+unsafe fn describe_window(window: Object, extent: Extent, answer: &mut Answer) -> Option<()> {
     let is_on_root = call!(_ZNK7QWindow9isVisibleEv(window => Object) -> bool)
         && call!(_ZNK7QWindow10isTopLevelEv(window => Object) -> bool);
     is_on_root.then_some(())?;
@@ -36,7 +36,7 @@ unsafe fn describe_window(
     let QRect([left, top, ..]) = root.rect();
     let scale = call!(_ZNK7QWindow16devicePixelRatioEv(window => Object) -> f64);
     let id = call!(_ZNK7QWindow5winIdEv(window => Object) -> usize);
-    Walk { answer, extra_rows, corner: [left, top], scale }.visit(root, 0, id)
+    Walk { answer, extent, corner: [left, top], scale }.visit(root, 0, id)
 }
 
 /// The place of this virtual function is found in the table of `QWindow` itself.
@@ -64,21 +64,48 @@ impl Walk<'_, '_> {
             .then(|| [x, y, ends[0].saturating_sub(x), ends[1].saturating_sub(y)])
     }
 
-    unsafe fn visit(&mut self, widget: Accessible, depth: usize, window: usize) -> Option<()> {
+    pub unsafe fn visit(&mut self, widget: Accessible, depth: usize, window: usize) -> Option<()> {
         let state = Some(widget.state()).filter(|state| state.is_showing() && depth <= DEEPEST)?;
         let mut record = widget.record(depth, state, self.place(widget)?);
         (record.handle, record.window) = (widget.id()? as usize, window);
-        record.write(self.answer);
+        self.answer.record(&record);
         match (record.role, widget.table()) {
-            ("list" | "table", Some(table)) => self.describe_table(widget, table, &record),
+            (Role::List | Role::Table, Some(table)) => self.describe_table(widget, table, &record),
             // A menu or a combo box's list has an X window of its own, and is found by that.
             (
-                "window" | "panel" | "menubar" | "menu" | "toolbar" | "tablist" | "list" | "table"
-                | "row" | "text",
+                Role::Window
+                | Role::Panel
+                | Role::MenuBar
+                | Role::Menu
+                | Role::ToolBar
+                | Role::TabList
+                | Role::List
+                | Role::Table
+                | Role::Row
+                | Role::Text,
                 _,
-            ) => widget.children().for_each(|child| _ = self.visit(child, depth + 1, 0)),
+            ) => {
+                for child in widget.children() {
+                    self.visit(child, depth + 1, 0)
+                        .or_else(|| self.visit_overflowed(child, &record));
+                }
+            }
             _ => {}
         }
+        // A menu bar lists its entries, but not the button for those that do not fit.
+        if record.role == Role::MenuBar && self.extent.with_overflow {
+            widget.parts(c"QToolButton").for_each(|button| _ = self.visit(button, depth + 1, 0));
+        }
+        Some(())
+    }
+
+    /// Qt hides what a bar has no room for, and does not tell it from what the program has hidden.
+    unsafe fn visit_overflowed(&mut self, widget: Accessible, bar: &Record<QString>) -> Option<()> {
+        let is_bar = matches!(bar.role, Role::ToolBar | Role::MenuBar | Role::TabList);
+        (is_bar && self.extent.with_overflow).then_some(())?;
+        let mut record = widget.record(bar.depth + 1, widget.state(), [0; 4]);
+        (record.handle, record.has_overflowed) = (widget.id()? as usize, true);
+        self.answer.record(&record);
         Some(())
     }
 }

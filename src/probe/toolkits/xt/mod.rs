@@ -1,6 +1,8 @@
 //! Answers questions about Xt widgets, on the program's own thread while that waits.
 //!
 //! The thread may be waiting inside Xlib, so nothing here may make a request of the X server.
+//!
+//! Its `unsafe` relies on a widget's address being found in the living tree before it is used.
 
 /// A function of Xt or Motif, if the program has it.
 macro_rules! toolkit {

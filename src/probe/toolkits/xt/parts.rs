@@ -1,4 +1,7 @@
 //! Where the parts of Motif widgets are.
+//!
+//! Its `unsafe` relies on living widgets of the Motif class that each function is for, which the
+//! supervisor has checked.
 
 use super::records::{Widget, get_or, is_a};
 use crate::mailbox::Answer;

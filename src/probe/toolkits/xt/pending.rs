@@ -1,5 +1,8 @@
 //! During a drag, and while it waits for the clipboard, Motif calls `XtAppPending` in a bare loop.
 //! Those calls, and only those, are made to sleep, or the program would never be idle.
+//!
+//! Its `unsafe` relies on the program's own argument being an application context, and on the first
+//! argument register surviving the jump.
 
 use super::records::{free, list};
 use crate::shared::MILLISECOND;

@@ -1,4 +1,7 @@
 //! Xt's records, as `CoreP.h`, `CompositeP.h`, `ShellP.h` and `InitialI.h` lay them out.
+//!
+//! Its `unsafe` relies on those layouts, which are Xt's ABI, and on reading a field only after the
+//! class that has it was found.
 
 use crate::sys::*;
 use core::ptr::null_mut;
@@ -85,10 +88,10 @@ pub unsafe fn get_or<T>(widget: Widget, resource: &CStr, mut value: T) -> T {
     value
 }
 
-/// The names of the widget's class and its superclasses.
+/// The names of the widget's class and its superclasses. Xt lets a class have none.
 pub unsafe fn classes(widget: Widget) -> impl Iterator<Item = &'static CStr> {
     core::iter::successors((*widget).class.as_ref(), |class| class.superclass.as_ref())
-        .map(|class| CStr::from_ptr(class.name))
+        .map(|class| if class.name.is_null() { c"" } else { CStr::from_ptr(class.name) })
 }
 
 pub unsafe fn is_a(widget: Widget, class: &CStr) -> bool {

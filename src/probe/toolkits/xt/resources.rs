@@ -1,4 +1,7 @@
 //! Reads resources as text.
+//!
+//! Its `unsafe` relies on the size that is read matching the resource's declaration or the
+//! supervisor's table, and on freeing only what Motif documents as a copy.
 
 use super::records::{self, Class, Widget, free, get_or, is_a, list};
 use crate::mailbox::Answer;
@@ -211,8 +214,9 @@ unsafe fn declaration(widget: Widget, name: &CStr) -> Option<(&'static CStr, c_u
     let mut found = None;
     // The lists are copies, but the strings in them are permanent.
     let mut search = |resources: *mut Resource, count: c_uint| {
-        let resource =
-            list(resources, count as usize).iter().find(|each| CStr::from_ptr(each.name) == name);
+        let resource = list(resources, count as usize)
+            .iter()
+            .find(|each| !each.name.is_null() && CStr::from_ptr(each.name) == name);
         found = found.or(resource.map(|resource| (CStr::from_ptr(resource.kind), resource.size)));
         free(resources);
     };

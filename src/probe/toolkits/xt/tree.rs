@@ -3,6 +3,9 @@
 //! The question lists the resources wanted, each as class, resource and form. The answer gives for
 //! each widget, parents first: depth, address, name, classes, window, x, y, width, height, border,
 //! managed, sensitive and focused; then names and values, up to an empty name.
+//!
+//! Its `unsafe` relies on Xt's lists of shells, children and pop-ups holding only living widgets,
+//! whose class is checked before a field is read.
 
 use super::records::{self, Widget, classes, is_a};
 use super::resources;

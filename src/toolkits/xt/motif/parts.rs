@@ -4,11 +4,12 @@ use super::{ScrollBar, Tree};
 use crate::base::error::Result;
 use crate::base::geometry::{Point, Rect};
 use crate::desktop::Desktop;
+use crate::toolkits::probed;
 
 impl Tree {
     fn ask_numbers(&self, desktop: &mut Desktop, question: &str, node: usize) -> Result<Vec<i32>> {
         let address = self.nodes[node].address.to_string();
-        let answer = desktop.ask(self.pid, &[question, &address])?.unwrap_or_default();
+        let answer = probed::ask(desktop, self.pid, &[question, &address])?.unwrap_or_default();
         Ok(answer.split('\0').map_while(|field| field.parse().ok()).collect())
     }
 

@@ -1,0 +1,58 @@
+//! Gives Qt's accessible tree the shape that those of other toolkits have.
+
+use crate::model::{Role, Widget};
+use crate::toolkits::accessible;
+
+/// For a widget whose children are tidy.
+pub fn mend(widget: &mut Widget) {
+    // Qt Quick draws its menus and dialogs inside their window.
+    widget.quirks.is_inner_pop_up = widget.class == "QQuickPopupItem";
+    widget.quirks.shows_overflow =
+        matches!(&*widget.name, "qt_toolbar_ext_button" | "qt_menubar_ext_button");
+    if matches!(widget.role, Role::Table | Role::List) {
+        move_inlays_into_cells(widget);
+    }
+}
+
+/// For a whole window.
+pub fn reshape(widget: &mut Widget) {
+    let children = std::mem::take(&mut widget.children).into_iter();
+    let adopted = |child: Widget| match is_combo_list(&child) {
+        true => Some(Widget { role: Role::Menu, ..child }),
+        false => accessible::adopted(widget, child),
+    };
+    widget.children = children.filter_map(adopted).collect();
+    widget.children.iter_mut().for_each(reshape);
+    mark_scroll_pane(widget);
+}
+
+fn is_combo_list(widget: &Widget) -> bool {
+    let is_choice = |it: &Widget| matches!(it.role, Role::MenuItem | Role::Item);
+    let mut parts = widget.children.iter().filter(|it| it.role != Role::ScrollBar).peekable();
+    widget.quirks.is_inner_pop_up && parts.peek().is_some() && parts.all(is_choice)
+}
+
+/// Qt gives a scroll area no role, and wraps each of its bars in a panel.
+pub fn mark_scroll_pane(widget: &mut Widget) {
+    let is_bar = |it: &Widget| matches!(&it.children[..], [only] if only.role == Role::ScrollBar);
+    if widget.role == Role::Panel && widget.children.iter().any(is_bar) {
+        widget.role = Role::ScrollPane;
+    }
+}
+
+/// A widget in a cell is a child of the view. One whose row was not fetched stays so.
+fn move_inlays_into_cells(view: &mut Widget) {
+    let is_inlay =
+        |it: &mut Widget| !it.handle.is_none() && !matches!(it.role, Role::Item | Role::Row);
+    for inlay in view.children.extract_if(.., is_inlay).collect::<Vec<_>>() {
+        let holds = |it: &&mut Widget| it.handle.is_none() && it.rect.contains(inlay.rect.centre());
+        let row = view.children.iter_mut().filter(|it| it.role != Role::Header).find(holds);
+        match row {
+            Some(row) => match row.children.iter_mut().find(holds) {
+                Some(cell) => cell.children.push(inlay),
+                None => row.children.push(inlay),
+            },
+            None => view.children.push(inlay),
+        }
+    }
+}
