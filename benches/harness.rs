@@ -64,7 +64,7 @@ fn history() {
             Ok(TestResult {
                 status,
                 seconds: (index % 89) as f64 / 50.0,
-                ..TestResult::new(format!("part/test{index}"), "")
+                ..TestResult::new(format!("part/test{index}"), "", Status::Passed)
             })
         };
         history

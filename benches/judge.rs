@@ -10,7 +10,7 @@ use xqa::base::geometry::Rect;
 use xqa::judge::{Baseline, Check, Ending, Judge, Mode, Place, Scene, Setup, store_recording};
 use xqa::model::Widget;
 use xqa::report::{Options, Reporter};
-use xqa::results::{TestResult, Verdict};
+use xqa::results::{Status, TestResult, Verdict};
 use xqa::visual::{Picture, PixelHash};
 
 const CASES: [&str; 6] = ["record", "pass", "fail", "report-1", "report-500", "report-5000"];
@@ -73,7 +73,7 @@ fn play(top: &Path, mode: Mode, pictures: i32, colour: u32) -> Result<Verdict> {
         judge.checkpoint(&check, &mut screen)?;
         judge.step(place, screen.0.size(), []);
     }
-    judge.finish(Ending { output: b"", pids: &[], complete: true }, Default::default)
+    judge.finish(Ending::of(b""), Default::default)
 }
 
 /// A run in which every fifth test fails.
@@ -84,7 +84,7 @@ fn report(top: &Path, total: usize) -> Result<()> {
         Options { folder: top.join("results"), root: top.into(), total, ..Options::default() };
     let mut reporter = Reporter::start(options)?.silent();
     for number in 1..=total {
-        let mut result = TestResult::new(format!("test-{number}"), "test.scr");
+        let mut result = TestResult::new(format!("test-{number}"), "test.scr", Status::Passed);
         result.absorb(if number % 5 == 0 { failure.clone() } else { Verdict::default() });
         reporter.finished(result)?;
     }

@@ -19,3 +19,14 @@ pub fn printable(text: &str) -> String {
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// `text` with `new` in the place of each `old`.
+pub fn replaced(text: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+    let (mut result, mut done) = (Vec::with_capacity(text.len()), 0);
+    for start in memchr::memmem::find_iter(text, old) {
+        result.extend([&text[done..start], new].into_iter().flatten());
+        done = start + old.len();
+    }
+    result.extend(&text[done..]);
+    result
+}

@@ -9,6 +9,9 @@ use crate::review::CaseFilter;
 pub struct Args {
     #[command(flatten)]
     selection: CaseFilter,
+    /// Take only the differences that have this cause, as the report lists it
+    #[arg(long, value_name = "ID", conflicts_with_all = ["picture", "output"])]
+    cause: Vec<String>,
     /// Take only the picture of this name
     #[arg(long, value_name = "NAME")]
     picture: Vec<String>,
@@ -21,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let (mut cases, mut status) = args.selection.cases()?;
+    let (mut cases, mut status) = args.selection.cases(&args.cause)?;
     let labels = || cases.iter().flat_map(|case| case.pending.open_labels());
     if let Some(name) = args.picture.iter().find(|name| !labels().any(|label| label == *name)) {
         let hint = crate::base::source::suggestion(name, labels());
@@ -30,8 +33,12 @@ pub fn run(args: Args) -> Result<u8> {
     let takes_all = args.picture.is_empty() && !args.output;
     let mut has_taken = false;
     for case in &mut cases {
-        let mut choice =
-            case.pending.everything(if args.also { Taking::Also } else { Taking::Replace });
+        let taking = if args.also { Taking::Also } else { Taking::Replace };
+        let choice = match args.cause.is_empty() {
+            true => Some(case.pending.everything(taking)),
+            false => case.of_causes(&args.cause, taking),
+        };
+        let Some(mut choice) = choice else { continue };
         if !takes_all {
             choice.pictures.retain(|label, _| args.picture.contains(label));
             choice.output &= args.output;

@@ -13,6 +13,11 @@ const SETTINGS: &str = "\
 visuals = \"visuals\"
 ";
 
+const DRIVERS: &str = "\
+Wrote .gitattributes. To have git show and merge the pictures of baselines, run in each clone:
+  git config diff.xqa.textconv 'xqa vis list --long'
+  git config merge.xqa.driver 'xqa vis merge %O %A %B'";
+
 #[derive(clap::Args)]
 pub struct Args {
     /// The program to test, and its arguments
@@ -25,15 +30,17 @@ pub fn run(args: Args) -> Result<u8> {
     let text = script.as_deref().map(|script| first_script(script, &args.program)).transpose()?;
     if !fs_err::canonicalize(".")?.ancestors().any(|folder| folder.join("xqa.toml").exists()) {
         fs_err::write("xqa.toml", SETTINGS)?;
-        let ignored = std::fs::read(".gitignore").unwrap_or_default();
-        if !String::from_utf8_lossy(&ignored).contains("xqa-results") {
-            let gap = if ignored.last().is_some_and(|&last| last != b'\n') { "\n" } else { "" };
-            writeln!(
-                fs_err::File::options().create(true).append(true).open(".gitignore")?,
-                "{gap}xqa-results/"
-            )?;
-        }
+        add_line(".gitignore", "xqa-results", "xqa-results/")?;
         say("Wrote xqa.toml.");
+    }
+    let has_attributes = |folder: &Path| {
+        std::fs::read_to_string(folder.join(".gitattributes"))
+            .is_ok_and(|it| it.contains("merge=xqa"))
+    };
+    if !fs_err::canonicalize(".")?.ancestors().any(has_attributes) {
+        // Line ends are left as the program printed them.
+        add_line(".gitattributes", "merge=xqa", "*.vis -text diff=xqa merge=xqa\n*.prt -text")?;
+        say(DRIVERS);
     }
     match script.zip(text) {
         Some((script, text)) => record(&script, &text),
@@ -42,6 +49,16 @@ pub fn run(args: Args) -> Result<u8> {
             Ok(0)
         }
     }
+}
+
+/// Adds to a file of the user's, unless that has `sign` already.
+fn add_line(file: &str, sign: &str, line: &str) -> Result<()> {
+    let text = std::fs::read(file).unwrap_or_default();
+    if !String::from_utf8_lossy(&text).contains(sign) {
+        let gap = if text.last().is_some_and(|&last| last != b'\n') { "\n" } else { "" };
+        writeln!(fs_err::File::options().create(true).append(true).open(file)?, "{gap}{line}")?;
+    }
+    Ok(())
 }
 
 /// Fails before anything is written if the script could not be played.

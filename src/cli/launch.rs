@@ -4,6 +4,7 @@ use crate::base::error::{Blame, Error, Result};
 use crate::base::source::Source;
 use crate::desktop::executable;
 use crate::model::quote_word;
+pub use crate::runner::sources::relative;
 use crate::script::Script;
 use crate::suite::{self, Root, Suite, Test};
 use std::collections::HashMap;
@@ -54,13 +55,6 @@ fn is_local(word: &str) -> bool {
 pub fn folder_of(script: &Path) -> Result<PathBuf> {
     let folder = Path::new(".").join(script).with_file_name("");
     fs_err::canonicalize(folder).blame(Error::Input, format!("the folder of {}", script.display()))
-}
-
-/// The way from `folder` to `target`, both of which are real paths.
-pub fn relative(folder: &Path, target: &Path) -> PathBuf {
-    let shared = folder.components().zip(target.components()).take_while(|(a, b)| a == b).count();
-    let ups = folder.components().skip(shared).map(|_| Component::ParentDir);
-    ups.chain(target.components().skip(shared)).collect()
 }
 
 /// The test of a script that is one, and only one.

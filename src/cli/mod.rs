@@ -23,12 +23,15 @@ mod slurm;
 mod tree;
 mod vis;
 
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::cluster::task;
 use crate::flow::trial;
 use crate::report::{note_write, require_written, warn};
+use crate::results::{DEFAULT_FOLDER, ResultsFolder};
 use crate::runner::worker;
 use clap::{Parser, Subcommand};
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// Record and compare what X11 programs show and print.
@@ -130,7 +133,9 @@ pub fn main() -> ExitCode {
         Some(task::TASK) => task::serve(),
         Some(worker::PLAY) => worker::serve_play(),
         Some(trial::WORKER) => trial::serve(),
-        _ => Cli::try_parse_from(words).map_or_else(|text| Ok(show_usage(&text)), dispatch),
+        _ => {
+            Cli::try_parse_from(&words).map_or_else(|text| Ok(show_usage(&text, &words)), dispatch)
+        }
     };
     let or_report = |status: Result<u8>| {
         status.unwrap_or_else(|error| {
@@ -141,8 +146,25 @@ pub fn main() -> ExitCode {
     ExitCode::from(or_report(status).max(or_report(require_written().map(|()| 0))))
 }
 
+/// The results folder of a command line that was to play tests, if an earlier run has used it.
+fn results_of_mistyped_run(words: &[OsString]) -> Option<PathBuf> {
+    let words = Vec::from_iter(words.iter().map(|word| word.to_string_lossy()));
+    let first = words.get(1)?;
+    let plays = ["run", "exec", "slurm", "against"].contains(&&**first)
+        || <Cli as clap::CommandFactory>::command().find_subcommand(&**first).is_none();
+    let given = words.iter().enumerate().find_map(|(at, word)| match &**word {
+        "--results" => words.get(at + 1).map(|folder| &**folder),
+        word => word.strip_prefix("--results="),
+    });
+    let folder = ResultsFolder(given.unwrap_or(DEFAULT_FOLDER).into());
+    (plays && folder.is_in_use()).then_some(folder.0)
+}
+
 /// clap also gives the help and the version as errors.
-fn show_usage(text: &clap::Error) -> u8 {
+fn show_usage(text: &clap::Error, words: &[OsString]) -> u8 {
+    if let Some(folder) = results_of_mistyped_run(words).filter(|_| text.use_stderr()) {
+        crate::report::report_false_start(&folder, &Error::Input(text.to_string()));
+    }
     note_write(text.print());
     text.exit_code() as u8
 }

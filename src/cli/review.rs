@@ -14,8 +14,10 @@ pub struct Args {
     colour: String,
 }
 
-pub fn run(args: Args) -> Result<u8> {
-    let (cases, status) = args.selection.cases()?;
+pub fn run(mut args: Args) -> Result<u8> {
+    // A person sees each difference, so none is taken unawares.
+    args.selection.earlier = true;
+    let (cases, status) = args.selection.cases(&[])?;
     if cases.is_empty() {
         say("Nothing to review.");
         return Ok(status);

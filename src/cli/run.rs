@@ -118,30 +118,42 @@ impl Common {
 impl Args {
     /// Finds and selects the tests, and has `play` run them.
     pub fn run_with(
-        mut self,
+        self,
         usual_jobs: NonZeroUsize,
         play: impl FnOnce(&Suite, &runner::Options) -> Result<u8>,
     ) -> Result<u8> {
+        let (results, writes_logs) = (self.common.results.clone(), self.run_logs);
+        writes_logs.then(crate::classic::set_logs_aside).transpose()?;
+        let status = self.select_and_play(usual_jobs, play);
+        let status = status.inspect_err(|error| report::report_false_start(&results, error))?;
+        if writes_logs && status.is_some() {
+            crate::classic::write_logs(&crate::results::ResultsFolder(results))?;
+        }
+        Ok(status.unwrap_or(0))
+    }
+
+    /// Gives no status if `--failed` finds nothing to play.
+    fn select_and_play(
+        mut self,
+        usual_jobs: NonZeroUsize,
+        play: impl FnOnce(&Suite, &runner::Options) -> Result<u8>,
+    ) -> Result<Option<u8>> {
         let shorthands = [("retries", self.retries), ("timeout", self.timeout)];
         let settings =
             shorthands.into_iter().filter_map(|(key, value)| Some(format!("{key}={}", value?)));
         self.common.suite.settings.extend(settings);
-        self.run_logs.then(crate::classic::set_logs_aside).transpose()?;
         let mut suite = Suite::find(&self.paths, &self.common.suite)?;
+        suite.tests.append(&mut suite.dropped);
         suite.require_sound()?;
         let mut options = self.common.options(self.flags, self.jobs.unwrap_or(usual_jobs).get())?;
         options.report.shard = self.selection.apply(&mut suite.tests, &self.common.results)?;
         if self.selection.failed && suite.tests.is_empty() {
             report::say("None of these tests failed in the last run.");
-            return Ok(0);
+            return Ok(None);
         }
         (options.fail_fast, options.repeat, options.timings) =
             (self.fail_fast, self.repeat.get(), self.selection.timings()?);
-        let status = play(&suite, &options)?;
-        if self.run_logs {
-            crate::classic::write_logs(&crate::results::ResultsFolder(self.common.results))?;
-        }
-        Ok(status)
+        play(&suite, &options).map(Some)
     }
 }
 
@@ -150,6 +162,9 @@ pub fn run(args: Args) -> Result<u8> {
 }
 
 pub fn exec(args: ExecArgs) -> Result<u8> {
-    let suite = Suite::exec(&args.words, &args.common.suite)?;
-    runner::run(&suite, &args.common.options(suite.tests[0].flags.clone(), 1)?)
+    let play = || {
+        let suite = Suite::exec(&args.words, &args.common.suite)?;
+        runner::run(&suite, &args.common.options(suite.tests[0].flags.clone(), 1)?)
+    };
+    play().inspect_err(|error| report::report_false_start(&args.common.results, error))
 }

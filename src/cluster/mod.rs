@@ -68,7 +68,7 @@ pub fn run(suite: &Suite, options: &runner::Options, cluster: &Options) -> Resul
     if !run.is_over() {
         let logs = shown(&run.reporter.run_folder().path.join("slurm"));
         for test in run.open.values() {
-            let mut result = TestResult::new(&test.name, shown(&test.script));
+            let mut result = TestResult::new(&test.name, shown(&test.script), Status::Failed);
             result.fail(
                 &Error::Machine(format!(
                     "no node finished it in {ROUNDS} tries; the jobs' logs are in {logs}"

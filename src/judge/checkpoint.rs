@@ -48,7 +48,7 @@ impl Judge {
         let mut passes = known.is_some();
         shot.tree = known.and_then(|known| known.tree);
 
-        let recording = matches!(self.setup.mode, Mode::Record | Mode::Confirm);
+        let recording = self.setup.mode.records();
         let mut picture = None;
         if !passes {
             let picture = picture.insert(scene.picture()?);
@@ -65,7 +65,9 @@ impl Judge {
         checkpoint.pictures[0] = shot;
         let place = check.place.clone();
         let passes = guess.filter(|_| passes);
-        let mut seen = Seen { checkpoint, place, rules, passes, answer: None, refusal };
+        let (origin, hidden) = (area.origin(), check.hidden.clone().filter(|_| refusal.is_some()));
+        let mut seen =
+            Seen { checkpoint, place, origin, rules, passes, answer: None, refusal, hidden };
         let mut lines = String::new();
         if let Some(picture) =
             picture.filter(|_| passes.is_none() && self.setup.mode != Mode::Record)
@@ -98,7 +100,7 @@ impl Judge {
             plural(*pixels as usize, "pixel"),
             check.selector
         );
-        if matches!(self.setup.mode, Mode::Record | Mode::Confirm) {
+        if self.setup.mode.records() {
             return Err(Error::Failed(why));
         }
         self.notes.push(why.clone());

@@ -1,12 +1,17 @@
 //! The verdict on a play that has ended.
 
-use super::output::{compared, difference, storable, without_header, without_mishaps};
-use super::pending::{PENDING_OUTPUT_FILE, PENDING_VERSION, Row, discard, origin};
+use super::output::{lines, without_header};
+use super::pending::{
+    FIRST_OUTPUT_FILE, PENDING_OUTPUT_FILE, PENDING_VERSION, Row, discard, origin,
+};
+use super::pids::Ids;
 use super::{Answer, Choice, Ending, Judge, Mode, Pending, Seen, Taking, baseline_problem};
 use crate::base::error::Result;
+use crate::base::source::shown;
 use crate::results::{OUTPUT_FILE, Problem, Verdict};
+use crate::visual::osf::Recording;
 use crate::visual::{Checkpoint, Environment, TIMING_VERSION};
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 
 impl Judge {
     /// `environment` is called only for a recording or a failure.
@@ -22,22 +27,48 @@ impl Judge {
             Mode::Confirm => self.finish_second_play(ending)?,
             _ => self.finish_comparison(ending, environment, &mut verdict)?,
         }
-        let late_answers = self.late_answers.as_bytes();
-        let mut output = fs_err::File::create(self.setup.folder.join(OUTPUT_FILE))?;
-        [ending.output, late_answers].iter().try_for_each(|part| output.write_all(part))?;
+        let mut next = 0;
+        let printed = lines(ending.output).map(|line| {
+            next += line.len();
+            (next - line.len(), self.setup.secrets.conceal(line))
+        });
+        let late_output = self.setup.secrets.conceal(ending.late_output);
+        let output =
+            [&self.with_remarks(printed, false), &*late_output, self.late_answers.as_bytes()];
+        fs_err::write(self.setup.folder.join(OUTPUT_FILE), output.concat())?;
         if !ending.complete || !self.problems.is_empty() {
             verdict.filmstrip = self.film.write(&self.album)?;
-        } else if !matches!(self.setup.mode, Mode::Record | Mode::Confirm) {
+        } else if !self.setup.mode.records() {
             discard(&self.setup.folder)?;
         }
-        Ok(Verdict { problems: self.problems, notes: self.notes, ..verdict })
+        Ok(Verdict { problems: self.problems, notes: self.notes, advice: self.advice, ..verdict })
     }
 
-    fn pending(&self, rows: Vec<Row>, environment: Environment) -> Pending {
+    /// Why this play, which printed `output`, may not replace the baseline.
+    fn refusal(&self, output: &[u8]) -> Option<String> {
+        let has_header = |prt: &Vec<u8>| without_header(prt, output).len() < prt.len();
+        let is_osfs = Recording::is_at(&self.setup.baseline.vis)
+            || self.setup.classic
+                && self.setup.shared.is_none()
+                && self.snapshot.vis.is_err()
+                && self.snapshot.prt.as_ref().is_ok_and(has_header);
+        let osfs = (is_osfs && !self.setup.replaces_osf).then(|| {
+            format!(
+                "{} is one of OSF's recordings; record elsewhere with --visuals, or replace it \
+                 with `xqa -r --replace-osf`",
+                shown(&self.setup.baseline.prt)
+            )
+        });
+        self.setup.refusal.clone().or(osfs)
+    }
+
+    fn pending(&self, rows: Vec<Row>, environment: Environment, ending: Ending) -> Pending {
         Pending {
             version: PENDING_VERSION,
             timing: TIMING_VERSION,
             baseline: self.setup.baseline.clone(),
+            shared: self.setup.shared.clone(),
+            refusal: self.refusal(ending.output),
             origin: origin(&self.setup.folder),
             fingerprint: self.snapshot.fingerprint(),
             environment,
@@ -45,6 +76,7 @@ impl Judge {
             vis_missing: self.vis_fault.is_some(),
             output_differs: false,
             pids: Vec::new(),
+            port: None,
         }
     }
 
@@ -80,8 +112,13 @@ impl Judge {
                 refusal: None,
             });
         }
-        Pending { pids: ending.pids.into(), ..self.pending(rows, environment) }
-            .save(&self.setup.folder)
+        self.album.add(FIRST_OUTPUT_FILE, &self.setup.secrets.conceal(ending.output))?;
+        Pending {
+            pids: ending.pids.into(),
+            port: ending.port,
+            ..self.pending(rows, environment, ending)
+        }
+        .save(&self.setup.folder)
     }
 
     fn finish_second_play(&mut self, ending: Ending) -> Result<()> {
@@ -97,15 +134,14 @@ impl Judge {
                 shot.tree.take_if(|tree| Some(*tree) != again.tree);
             }
         }
-        let earlier = storable(&fs_err::read(self.setup.folder.join(OUTPUT_FILE))?);
-        let later = storable(ending.output);
-        let stored = self.patterns.steady(&earlier, &first.pids, &later);
-        let later = self.patterns.steady(&later, ending.pids, &earlier);
-        let what = "differs between the two plays, so nothing was recorded";
-        self.problems.extend(difference(&compared(&stored), &compared(&later), what));
+        let first_output = fs_err::read(self.setup.folder.join(FIRST_OUTPUT_FILE))?;
+        let agreed = std::fs::read(self.setup.folder.join(PENDING_OUTPUT_FILE)).ok();
+        let stored = self.agree_on_output(
+            ending,
+            (&first_output, Ids::new(&first.pids, first.port)),
+            agreed,
+        )?;
         if self.problems.is_empty() {
-            // A further play is compared with this one's output.
-            first.pids = ending.pids.into();
             // Only now is there a whole recording for `store_recording` to find.
             first.save(&self.setup.folder)?;
             self.album.add(PENDING_OUTPUT_FILE, &stored)?;
@@ -121,14 +157,14 @@ impl Judge {
     ) -> Result<()> {
         let now = std::cell::LazyCell::new(environment);
         let faults =
-            self.vis_fault.iter().map(|fault| baseline_problem(&self.setup.baseline.vis, fault));
+            self.vis_fault.iter().map(|fault| baseline_problem(&self.setup.compared().vis, fault));
         self.problems.extend(faults);
         let (rows, mut choice) = self.judge_pictures(ending.complete)?;
-        let mut output_differs = false;
+        let mut new_output = None;
         if ending.complete {
             self.problems.extend(self.unused_osf_images());
-            if let Some(problem) = self.judge_output(ending) {
-                output_differs = true;
+            if let Some((problem, prt)) = self.judge_output(ending)? {
+                new_output = Some(prt);
                 self.compare_environment(&now);
                 choice.output = self.settle(problem, None)? == Answer::Update;
             }
@@ -150,15 +186,17 @@ impl Judge {
             }
             return Ok(());
         }
-        let mut pending = Pending { output_differs, ..self.pending(rows, now.clone()) };
-        if output_differs {
-            let recorded = self.snapshot.prt.as_deref().unwrap_or_default();
-            let stored = self.patterns.steady(&storable(ending.output), ending.pids, recorded);
-            self.album.add(PENDING_OUTPUT_FILE, &stored)?;
-        }
+        let output_differs = new_output.is_some();
+        let mut pending = Pending { output_differs, ..self.pending(rows, now.clone(), ending) };
+        new_output.map(|prt| self.album.add(PENDING_OUTPUT_FILE, &prt)).transpose()?;
         pending.save(&self.setup.folder)?;
         if updates {
-            pending.accept(&self.setup.folder, &self.setup.baseline, &choice)?;
+            pending.accept(
+                &self.setup.folder,
+                &self.setup.baseline,
+                self.setup.shared.as_ref(),
+                &choice,
+            )?;
             self.notes.push("the baseline was updated".into());
         }
         verdict.acceptable = !self.problems.is_empty() && !pending.is_settled();
@@ -227,26 +265,5 @@ impl Judge {
             rows.push(Row { label, old, new, differs, refusal });
         }
         Ok((rows, choice))
-    }
-
-    fn judge_output(&self, ending: Ending) -> Option<Problem> {
-        let current = compared(ending.output);
-        let recorded = match &self.snapshot.prt {
-            Ok(recorded) if self.setup.classic => {
-                compared(&without_mishaps(without_header(recorded, &current)))
-            }
-            Ok(recorded) => compared(recorded),
-            Err(fault)
-                if fault.kind() == ErrorKind::NotFound && self.setup.mode == Mode::NoPictures =>
-            {
-                return None;
-            }
-            Err(fault) => return Some(baseline_problem(&self.setup.baseline.prt, fault)),
-        };
-        if recorded == current {
-            return None;
-        }
-        let current = self.patterns.steady(&current, ending.pids, &recorded);
-        difference(&self.patterns.steady_recorded(&recorded, &current), &current, "changed")
     }
 }

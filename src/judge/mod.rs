@@ -3,6 +3,7 @@
 //! A judge changes no baseline unless a person tells it to. It leaves what it saw in the test's
 //! results folder, from where [`store_recording`] and `xqa accept` take it.
 
+mod advice;
 mod ask;
 mod checkpoint;
 mod film;
@@ -12,18 +13,24 @@ mod matching;
 mod osf;
 mod output;
 mod pending;
+mod pids;
 mod problems;
+mod remarks;
+mod steady;
+mod store;
 
 pub use crate::results::{Place, Verdict};
 pub use crate::visual::{Baseline, Tolerance};
 pub use ask::{Answer, Person, Question};
 pub use osf::OsfVerdict;
-pub use pending::{Choice, Pending, Taking, store_recording};
+pub use pending::{Choice, Pending, Taking};
+pub use store::store_recording;
 
 use crate::base::error::Result;
-use crate::base::geometry::Rect;
+use crate::base::geometry::{Point, Rect};
 use crate::model::Widget;
-use crate::results::{Problem, ProblemKind};
+use crate::results::{Advice, Problem, ProblemKind};
+use crate::suite::Secrets;
 use crate::visual::{Album, Checkpoint, Digest, Picture, PixelHash, Rules, Snapshot, Vis};
 use serde::{Deserialize, Serialize};
 use std::io;
@@ -43,10 +50,34 @@ pub enum Mode {
     Ask,
 }
 
+impl Mode {
+    fn records(self) -> bool {
+        matches!(self, Self::Record | Self::Confirm)
+    }
+
+    /// What a picture or the output that differs is said to have done.
+    fn verb(self) -> &'static str {
+        match self {
+            Self::Confirm => "differs between the two plays, so nothing was recorded",
+            _ => "changed",
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Setup {
     pub mode: Mode,
+    /// The test's own, which alone may be written.
     pub baseline: Baseline,
+    /// What a platform with no baseline of its own is compared with.
+    pub shared: Option<Baseline>,
+    /// Why the baseline may not be written.
+    pub refusal: Option<String>,
+    /// `--replace-osf`
+    pub replaces_osf: bool,
+    /// The suite's root, whose path is no part of the output.
+    pub root: PathBuf,
+    pub secrets: Secrets,
     /// The test's results folder. Both plays of a recording use the same one.
     pub folder: PathBuf,
     /// The test's or its program's name, for the dialog and the files of `-W`.
@@ -61,6 +92,14 @@ pub struct Setup {
     pub colour: String,
     /// Regular expressions for volatile output, each with its replacement.
     pub patterns: Vec<(String, String)>,
+    /// Regular expressions for the lines of output that are left out.
+    pub ignore: Vec<String>,
+}
+
+impl Setup {
+    fn compared(&self) -> &Baseline {
+        self.shared.as_ref().unwrap_or(&self.baseline)
+    }
 }
 
 /// What a checkpoint looks at. The judge asks only for what it needs: for a pass, the hash.
@@ -104,11 +143,26 @@ pub struct Hidden {
 
 #[derive(Debug, Clone, Copy)]
 pub struct Ending<'a> {
+    /// Without xqa's remarks.
     pub output: &'a [u8],
+    /// What was printed after the last check. It is kept, but not compared.
+    pub late_output: &'a [u8],
     /// The process ids that the output may hold.
     pub pids: &'a [i32],
+    /// That of `${port}`, which varies as process ids do.
+    pub port: Option<u16>,
+    /// The desktop's folder, as its programs see it.
+    pub desktop: &'a Path,
     /// Whether the script played to its end, with no failure but the judge's own.
     pub complete: bool,
+}
+
+impl<'a> Ending<'a> {
+    /// A complete play that printed `output`, and nothing that the machine chose.
+    pub fn of(output: &'a [u8]) -> Self {
+        let desktop = Path::new("<desktop>");
+        Self { output, late_output: &[], pids: &[], port: None, desktop, complete: true }
+    }
 }
 
 /// A checkpoint of this play.
@@ -116,12 +170,15 @@ struct Seen {
     /// It has exactly one picture.
     checkpoint: Checkpoint,
     place: Place,
+    /// Of the picture, on the root window.
+    origin: Point,
     rules: Rules,
     /// The recorded checkpoint that it has been found to pass against.
     passes: Option<usize>,
     answer: Option<Answer>,
     /// Why its picture may not become a baseline.
     refusal: Option<String>,
+    hidden: Option<Hidden>,
 }
 
 pub struct Judge {
@@ -137,7 +194,8 @@ pub struct Judge {
     vis_fault: Option<io::Error>,
     /// How many images there are, when the `.vis` is OSF's.
     osf_images: Option<usize>,
-    patterns: output::Patterns,
+    remarks: Vec<remarks::Remark>,
+    advice: Vec<Advice>,
     seen: Vec<Seen>,
     checkpoints: usize,
     problems: Vec<Problem>,
@@ -155,18 +213,21 @@ pub struct Judge {
 impl Judge {
     pub fn new(setup: Setup) -> Result<Self> {
         fs_err::create_dir_all(&setup.folder)?;
-        let snapshot = setup.baseline.read();
+        let snapshot = setup.compared().read();
         let (mut vis, vis_fault) = match setup.mode {
             Mode::NoPictures => (None, None),
             _ => match snapshot.try_clone_vis().and_then(Vis::open) {
                 Ok(vis) => (Some(vis), None),
-                Err(_) if crate::visual::osf::Recording::is_at(&setup.baseline.vis) => {
+                Err(_) if crate::visual::osf::Recording::is_at(&setup.compared().vis) => {
                     (None, Some(io::Error::other("it is a QATS recording, for a classic test")))
+                }
+                Err(_) if crate::visual::is_lfs_pointer(&setup.compared().vis) => {
+                    (None, Some(io::Error::new(io::ErrorKind::ResourceBusy, "Git LFS")))
                 }
                 Err(fault) => (None, Some(fault)),
             },
         };
-        let recording = matches!(setup.mode, Mode::Record | Mode::Confirm);
+        let recording = setup.mode.records();
         if recording {
             // A recording reuses the old file's pictures, but must mend a damaged one.
             vis.take_if(|vis| !vis.is_whole());
@@ -186,7 +247,8 @@ impl Judge {
             first_play,
             vis_fault: vis_fault.filter(|_| !recording),
             osf_images: None,
-            patterns: output::Patterns::new(&setup.patterns)?,
+            remarks: Vec::new(),
+            advice: Vec::new(),
             seen: Vec::new(),
             checkpoints: 0,
             problems: Vec::new(),
@@ -231,6 +293,9 @@ fn baseline_problem(path: &Path, fault: &io::Error) -> Problem {
             "the baseline {path} is from a newer xqa: {fault}; upgrade xqa, or record it again \
              with `xqa -r`"
         ),
+        io::ErrorKind::ResourceBusy => {
+            format!("the baseline {path} is a Git LFS pointer; fetch it with `git lfs pull`")
+        }
         _ => format!(
             "the baseline {path} cannot be read: {fault}; restore it, or record it again with \
              `xqa -r`"

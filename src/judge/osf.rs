@@ -19,7 +19,7 @@ pub struct OsfVerdict {
 impl Judge {
     pub fn has_osf_baseline(&self) -> bool {
         matches!(self.setup.mode, Mode::Compare | Mode::Ask)
-            && Recording::is_at(&self.setup.baseline.vis)
+            && Recording::is_at(&self.setup.compared().vis)
     }
 
     /// Says that the caller has read the `.vis`, and will use [`Self::osf_checkpoint`].
@@ -57,7 +57,7 @@ impl Judge {
                 current: Some(self.keep(&new)?),
                 ..PictureChange::default()
             };
-            problem = self.picture_problem(change, &Rules::default())?;
+            problem = self.picture_problem(change, None)?;
         }
         let message = format!("picture {label} differs from OSF's: {difference}");
         let problem = Problem { message, place, ..problem };

@@ -1,47 +1,96 @@
 //! Compares a test's output, which is bytes in any encoding, with its `.prt`.
 
-use super::lines::{ANSWER, NO_IMAGE, VISERROR};
-use crate::base::error::{Blame, Error, Result};
+use super::pids::Ids;
+use super::steady::{Lines, Steadier};
+use super::{Ending, Judge, Mode, advice, baseline_problem};
+use crate::base::error::Result;
 use crate::results::{Problem, ProblemKind};
 use crate::visual::Digest;
-use regex::bytes::Regex;
 use similar::{Algorithm, ChangeTag};
-use std::borrow::Cow;
-use std::collections::HashSet;
+use std::io::ErrorKind;
 use std::time::{Duration, Instant};
-
-/// How the lines start that are written but never compared. A recording keeps the trace.
-const TRACES: [&str; 2] = ["TRACE:(", "TRACE** : ("];
-const REMARKS: [&str; 4] =
-    [VISERROR, NO_IMAGE, ANSWER, "PERFORMANCE_MESSAGE** : Automation command duration"];
 
 const MAX_DIFF_LINES: usize = 400;
 const MAX_DIFF_LINE_BYTES: usize = 1000;
+/// Of a longer stretch of removed or of added lines, a diff shows the start.
+const MAX_DIFF_STRETCH: usize = 100;
 
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n')
 }
 
-/// Cuts from each marker through its newline. A marker need not start its line, since the
-/// program may have been in the middle of one.
-fn cut(text: &[u8], markers: &[&str]) -> Vec<u8> {
-    let finders: Vec<_> = markers.iter().map(memchr::memmem::Finder::new).collect();
-    let mut kept = Vec::with_capacity(text.len());
-    for line in lines(text) {
-        let start = finders.iter().filter_map(|finder| finder.find(line)).min();
-        kept.extend_from_slice(&line[..start.unwrap_or(line.len())]);
+impl Judge {
+    /// How the output differs from the baseline's, and the `.prt` that accepting it would give.
+    pub(super) fn judge_output(&mut self, ending: Ending) -> Result<Option<(Problem, Vec<u8>)>> {
+        let fault = match &self.snapshot.prt {
+            Ok(recorded) if recorded == ending.output => return Ok(None),
+            Ok(_) => None,
+            Err(fault)
+                if fault.kind() == ErrorKind::NotFound && self.setup.mode == Mode::NoPictures =>
+            {
+                return Ok(None);
+            }
+            Err(fault) => Some(baseline_problem(&self.setup.compared().prt, fault)),
+        };
+        let steadier = Steadier::new(&self.setup, ending.desktop)?;
+        let (starts, current) = steadier.current(ending.output);
+        let recorded =
+            steadier.recorded(self.snapshot.prt.as_deref().unwrap_or_default(), &current);
+        let current = Ids::new(ending.pids, ending.port).generalise(&current, &recorded);
+        let problem = fault.or_else(|| self.output_problem(&recorded, &current));
+        Ok(problem.map(|it| (it, self.with_remarks(starts.into_iter().zip(current), true))))
     }
-    kept
+
+    /// The `.prt` of a recording, from this play and the first, or from this and the `.prt` that
+    /// the plays so far have agreed on.
+    pub(super) fn agree_on_output(
+        &mut self,
+        ending: Ending,
+        (first_output, first_ids): (&[u8], Ids),
+        agreed: Option<Vec<u8>>,
+    ) -> Result<Vec<u8>> {
+        let steadier = Steadier::new(&self.setup, ending.desktop)?;
+        let ids = Ids::new(ending.pids, ending.port);
+        let (starts, current) = steadier.current(ending.output);
+        let earlier = match agreed {
+            Some(agreed) => steadier.recorded(&agreed, &current),
+            None => {
+                let first = steadier.current(first_output).1;
+                let partners = partners(&first, &current);
+                let join = |(line, other): (&Vec<u8>, &[u8])| first_ids.join(line, other, &ids);
+                first.iter().zip(partners).map(join).collect()
+            }
+        };
+        let current = ids.generalise(&current, &earlier);
+        let problem = self.output_problem(&earlier, &current);
+        self.problems.extend(problem);
+        Ok(self.with_remarks(starts.into_iter().zip(current), true))
+    }
+
+    pub(super) fn output_problem(&mut self, old: &Lines, new: &Lines) -> Option<Problem> {
+        let (problem, removed, added) = difference(old, new, self.setup.mode.verb())?;
+        self.advice.extend(advice::for_output(&removed, &added));
+        self.explain_by_age(removed.iter().zip(&added).map(|(old, new)| (&old[..], &new[..])));
+        Some(problem)
+    }
 }
 
-/// The output less the lines that are never compared.
-pub fn compared(output: &[u8]) -> Vec<u8> {
-    cut(output, &[&TRACES[..], &REMARKS].concat())
+/// For each line of `first`, the one of `second` that it is but for its numbers, or nothing.
+fn partners<'a>(first: &Lines, second: &'a Lines) -> Vec<&'a [u8]> {
+    let [old, new] = [first, second]
+        .map(|lines| Vec::from_iter(lines.iter().map(|it| super::pids::skeleton(it))));
+    let mut partners = vec![&[][..]; first.len()];
+    for operation in operations(&old, &new) {
+        if let (similar::DiffTag::Equal, old, new) = operation.as_tag_tuple() {
+            old.zip(new).for_each(|(old, new)| partners[old] = &second[new]);
+        }
+    }
+    partners
 }
 
-/// The output less the lines that are never stored.
-pub fn storable(output: &[u8]) -> Vec<u8> {
-    cut(output, &REMARKS)
+fn operations(old: &Lines, new: &Lines) -> Vec<similar::DiffOp> {
+    let deadline = Some(Instant::now() + Duration::from_secs(2));
+    similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline)
 }
 
 /// QATS's recordings were given a header of `#` lines that no run prints.
@@ -60,7 +109,7 @@ pub fn without_mishaps(recorded: &[u8]) -> Vec<u8> {
         b"AUTOWARNING** : selection value is NULL!" => false,
         b"SCRWARNING** : WindowRaise : Command failure" => !raises_panel,
         text => {
-            if text.starts_with(TRACES[0].as_bytes()) {
+            if text.starts_with(b"TRACE:(") {
                 raises_panel = text.ends_with(b") Continue") || text.ends_with(b") Exit");
             }
             true
@@ -73,102 +122,43 @@ pub fn without_mishaps(recorded: &[u8]) -> Vec<u8> {
     kept
 }
 
-pub struct Patterns(Vec<(Regex, String)>);
-
-impl Patterns {
-    pub fn new(patterns: &[(String, String)]) -> Result<Self> {
-        let compile = |(pattern, replacement): &(String, String)| {
-            let regex = Regex::new(pattern).blame(Error::Input, "bad pattern for the output")?;
-            Ok((regex, replacement.clone()))
-        };
-        patterns.iter().map(compile).collect::<Result<_>>().map(Self)
-    }
-
-    /// Replaces what is volatile in `text`, which is to be compared with `other`.
-    ///
-    /// A number may equal a process id by chance, and a stored line has had its replacements
-    /// already. So a line that `other` has too is left as it is, or with only the patterns applied.
-    pub fn steady(&self, text: &[u8], pids: &[i32], other: &[u8]) -> Vec<u8> {
-        let pids: HashSet<_> = pids.iter().map(|pid| pid.to_string().into_bytes()).collect();
-        let known = std::cell::LazyCell::new(|| lines(other).collect::<HashSet<_>>());
-        let mut steady = Vec::with_capacity(text.len());
-        for line in lines(text) {
-            let replaced = match replace_pids(line, &pids) {
-                Some(_) if known.contains(line) || known.contains(&*self.apply(line)) => None,
-                replaced => replaced,
-            };
-            steady.extend_from_slice(&self.apply(replaced.as_deref().unwrap_or(line)));
-        }
-        steady
-    }
-
-    /// Applies the patterns to a `.prt`, which may be older than they are.
-    pub fn steady_recorded(&self, recorded: &[u8], current: &[u8]) -> Vec<u8> {
-        if self.0.is_empty() {
-            return recorded.to_vec();
-        }
-        let known: HashSet<_> = lines(current).collect();
-        let steady =
-            |line| if known.contains(line) { Cow::Borrowed(line) } else { self.apply(line) };
-        lines(recorded).map(steady).collect::<Vec<_>>().concat()
-    }
-
-    fn apply<'a>(&self, line: &'a [u8]) -> Cow<'a, [u8]> {
-        let (text, end) = line.split_at(line.len() - usize::from(line.ends_with(b"\n")));
-        let mut text = Cow::Borrowed(text);
-        for (regex, replacement) in &self.0 {
-            if let Cow::Owned(replaced) = regex.replace_all(&text, replacement.as_bytes()) {
-                text = Cow::Owned(replaced);
-            }
-        }
-        match text {
-            Cow::Borrowed(_) => Cow::Borrowed(line),
-            Cow::Owned(text) => Cow::Owned([&text, end].concat()),
-        }
-    }
-}
-
-/// The line with `<pid>` for each of those numbers, if it has any.
-fn replace_pids(line: &[u8], pids: &HashSet<Vec<u8>>) -> Option<Vec<u8>> {
-    let pieces = line.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    let is_pid = |piece: &[u8]| piece[0].is_ascii_digit() && pids.contains(piece);
-    let replaced = pieces.clone().flat_map(|piece| if is_pid(piece) { b"<pid>" } else { piece });
-    pieces.clone().any(is_pid).then(|| replaced.copied().collect())
-}
-
-/// Describes how two outputs differ, with a unified diff of bounded size.
-pub fn difference(old: &[u8], new: &[u8], what: &str) -> Option<Problem> {
+/// Describes how two outputs differ, with a unified diff of bounded size. Also gives the lines
+/// that were removed and those that were added.
+fn difference(old: &Lines, new: &Lines, what: &str) -> Option<(Problem, Lines, Lines)> {
     if old == new {
         return None;
     }
-    let (old, new): (Vec<_>, Vec<_>) = (lines(old).collect(), lines(new).collect());
-    let deadline = Some(Instant::now() + Duration::from_secs(2));
-    let operations = similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline);
-    let (mut diff, mut length) = (String::new(), 0);
-    let (mut removed, mut added, mut signature) = (0, 0, Digest::default());
-    for hunk in similar::group_diff_ops(operations, 3) {
-        if length < MAX_DIFF_LINES {
-            diff += &format!("{}\n", similar::udiff::UnifiedHunkHeader::new(&hunk));
-        }
-        for change in hunk.iter().flat_map(|operation| operation.iter_changes(&old, &new)) {
-            let (tag, line) = (change.tag(), change.value());
-            if tag != ChangeTag::Equal {
-                *(if tag == ChangeTag::Insert { &mut added } else { &mut removed }) += 1;
-                signature = signature.then(&[tag as u8]).then(line);
+    let (mut diff, mut removed, mut added) = (Vec::new(), Vec::new(), Vec::new());
+    let mut signature = Digest::default();
+    for hunk in similar::group_diff_ops(operations(old, new), 3) {
+        diff.push(similar::udiff::UnifiedHunkHeader::new(&hunk).to_string());
+        let changes: Vec<_> = hunk.iter().flat_map(|it| it.iter_changes(old, new)).collect();
+        for stretch in changes.chunk_by(|a, b| a.tag() == b.tag()) {
+            let tag = stretch[0].tag();
+            let first = stretch.iter().take(MAX_DIFF_STRETCH);
+            diff.extend(first.map(|change| format!("{tag}{}", shown(change.value_ref()))));
+            if let more @ 1.. = stretch.len().saturating_sub(MAX_DIFF_STRETCH) {
+                let fate = if tag == ChangeTag::Insert { "added" } else { "removed" };
+                diff.push(format!("... and {more} more {fate}"));
             }
-            length += 1;
-            if length <= MAX_DIFF_LINES {
-                diff += &format!("{tag}{}\n", shown(line));
+            for change in stretch.iter().filter(|_| tag != ChangeTag::Equal) {
+                signature = signature.then(&[tag as u8]).then(change.value_ref());
+                (if tag == ChangeTag::Insert { &mut added } else { &mut removed })
+                    .push(change.value());
             }
         }
     }
-    if length > MAX_DIFF_LINES {
-        diff += &format!("... and {} more lines\n", length - MAX_DIFF_LINES);
+    if let more @ 1.. = diff.len().saturating_sub(MAX_DIFF_LINES) {
+        diff.splice(MAX_DIFF_LINES.., [format!("... and {more} more lines")]);
     }
-    let unit = if removed == 1 { "line" } else { "lines" };
-    let message = format!("the output {what}: {removed} {unit} removed, {added} added");
-    let problem = Problem::new(ProblemKind::Output, message);
-    Some(Problem { diff: Some(diff), signature: Some(signature), ..problem })
+    let lost = crate::base::text::plural(removed.len(), "line");
+    let message = format!("the output {what}: {lost} removed, {} added", added.len());
+    let (diff, signature) = (Some(diff.join("\n") + "\n"), Some(signature));
+    Some((
+        Problem { diff, signature, ..Problem::new(ProblemKind::Output, message) },
+        removed,
+        added,
+    ))
 }
 
 /// A line as text. Bytes that are not UTF-8 are spelled out, so that two of them look different.

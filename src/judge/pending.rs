@@ -13,6 +13,8 @@ use std::path::Path;
 
 /// The output as it would be stored.
 pub(super) const PENDING_OUTPUT_FILE: &str = "pending.prt";
+/// The output of a recording's first play.
+pub(super) const FIRST_OUTPUT_FILE: &str = "first.prt";
 pub(super) const PENDING_FILE: &str = "pending.json";
 pub(super) const PENDING_VERSION: u32 = 1;
 
@@ -35,6 +37,12 @@ pub struct Pending {
     pub timing: u32,
     /// Where the baseline was. Nothing is written there unless [`Self::was_made_in`] holds.
     pub baseline: Baseline,
+    /// What the play was compared with, if its platform had no baseline of its own.
+    #[serde(default)]
+    pub shared: Option<Baseline>,
+    /// Why the baseline may not be written.
+    #[serde(default)]
+    pub refusal: Option<String>,
     /// Stands for the very folder that this was written to, and not for a copy of it.
     pub origin: Option<Digest>,
     /// Stands for the baseline that the play was compared with.
@@ -46,6 +54,8 @@ pub struct Pending {
     pub output_differs: bool,
     /// Of a recording's first play.
     pub pids: Vec<i32>,
+    #[serde(default)]
+    pub port: Option<u16>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,10 +107,19 @@ impl Pending {
         Choice { pictures, output: self.output_differs }
     }
 
-    /// Makes the chosen differences part of the baseline. The others stay pending.
-    pub fn accept(&mut self, folder: &Path, baseline: &Baseline, choice: &Choice) -> Result<()> {
+    /// Makes the chosen differences part of the baseline. The others stay pending. With `shared`,
+    /// the baseline starts as a copy of that.
+    pub fn accept(
+        &mut self,
+        folder: &Path,
+        baseline: &Baseline,
+        shared: Option<&Baseline>,
+        choice: &Choice,
+    ) -> Result<()> {
         let chosen = self.rows.iter().filter(|row| choice.pictures.contains_key(&row.label));
-        if let Some(why) = chosen.filter_map(|row| row.refusal.clone()).next() {
+        if let Some(why) =
+            chosen.filter_map(|row| row.refusal.clone()).chain(self.refusal.clone()).next()
+        {
             return Err(Error::Failed(why));
         }
         let refuse_if_changed = |snapshot: crate::visual::Snapshot| {
@@ -113,13 +132,17 @@ impl Pending {
             )))
         };
         // Once before locking too, which makes the folder.
-        refuse_if_changed(baseline.read())?;
+        let shared = shared.filter(|_| !baseline.exists());
+        refuse_if_changed(shared.unwrap_or(baseline).read())?;
+        let copied = shared.map(Baseline::read);
         let writer = baseline.lock().map_err(|cause| cannot_write(baseline, &cause))?;
-        let snapshot = refuse_if_changed(writer.read())?;
+        let snapshot = refuse_if_changed(
+            copied.filter(|_| !baseline.exists()).unwrap_or_else(|| writer.read()),
+        )?;
         let mut album =
             Album { folder: Some(folder.into()), vis: snapshot.vis.and_then(Vis::open).ok() };
 
-        let mut vis_changes = self.vis_missing;
+        let mut vis_changes = self.vis_missing || shared.is_some();
         for row in self.rows.iter_mut().filter(|row| row.differs) {
             let Some(&taking) = choice.pictures.get(&row.label) else { continue };
             let mut taken = row.new.clone();
@@ -135,6 +158,7 @@ impl Pending {
         // A first baseline is always both files.
         let takes_output = self.output_differs && (choice.output || snapshot.prt.is_err());
         let prt = takes_output.then(|| read_output(folder)).transpose()?;
+        let prt = prt.or(snapshot.prt.ok().filter(|_| shared.is_some()));
         let checkpoints = self.rows.iter().filter_map(|row| row.old.clone()).collect();
         let manifest = Manifest { timing: self.timing, ..Manifest::new(checkpoints) };
         self.write(&writer, vis_changes.then_some(&manifest), &mut album, prt.as_deref())
@@ -149,7 +173,7 @@ impl Pending {
         Ok(())
     }
 
-    fn write(
+    pub(super) fn write(
         &self,
         writer: &Writer,
         manifest: Option<&Manifest>,
@@ -169,7 +193,7 @@ pub(super) fn origin(folder: &Path) -> Option<Digest> {
     Some(Digest(crate::visual::align::key((path, found.dev(), found.ino(), made))))
 }
 
-fn read_output(folder: &Path) -> Result<Vec<u8>> {
+pub(super) fn read_output(folder: &Path) -> Result<Vec<u8>> {
     let path = folder.join(PENDING_OUTPUT_FILE);
     if !path.symlink_metadata().is_ok_and(|found| found.is_file()) {
         return Err(Error::Input(format!("{} is missing, or is no plain file", path.display())));
@@ -177,33 +201,10 @@ fn read_output(folder: &Path) -> Result<Vec<u8>> {
     Ok(fs_err::read(path)?)
 }
 
-fn cannot_write(baseline: &Baseline, cause: &io::Error) -> Error {
-    Error::Machine(format!("cannot write the baseline {}: {cause}", shown(&baseline.vis)))
-}
-
-/// Makes a recording whose two plays agreed the baseline. Says whether any file changed.
-pub fn store_recording(folder: &Path, baseline: &Baseline) -> Result<bool> {
-    let pending = Pending::load(folder)?;
-    let prt = read_output(folder)?;
-    let manifest = Manifest::new(pending.rows.iter().filter_map(|row| row.new.clone()).collect());
-    let store = || {
-        let writer = baseline.lock()?;
-        let snapshot = writer.read();
-        let mut vis = snapshot.vis.and_then(Vis::open).ok();
-        let same_vis = vis.as_mut().is_some_and(|vis| {
-            vis.manifest.shows_the_same(&manifest)
-                && vis.environment().is_ok_and(|old| old == pending.environment)
-                && vis.is_whole()
-        });
-        let same_prt = snapshot.prt.is_ok_and(|old| old == prt);
-        let mut album = Album { folder: Some(folder.into()), vis };
-        let (manifest, prt) = ((!same_vis).then_some(&manifest), (!same_prt).then_some(&*prt));
-        pending.write(&writer, manifest, &mut album, prt)?;
-        Ok(!same_vis || !same_prt)
-    };
-    let changed = store().map_err(|cause| cannot_write(baseline, &cause))?;
-    discard(folder)?;
-    Ok(changed)
+pub(super) fn cannot_write(baseline: &Baseline, cause: &io::Error) -> Error {
+    let kind =
+        if cause.kind() == io::ErrorKind::ResourceBusy { Error::Input } else { Error::Machine };
+    kind(format!("cannot write the baseline {}: {cause}", shown(&baseline.vis)))
 }
 
 /// Removes what only a failure or a decision would have needed.
@@ -212,7 +213,9 @@ pub(super) fn discard(folder: &Path) -> io::Result<()> {
         let entry = entry?;
         match entry.file_name().to_str() {
             Some("pictures" | "trees") => fs_err::remove_dir_all(entry.path())?,
-            Some(PENDING_FILE | PENDING_OUTPUT_FILE) => fs_err::remove_file(entry.path())?,
+            Some(PENDING_FILE | PENDING_OUTPUT_FILE | FIRST_OUTPUT_FILE) => {
+                fs_err::remove_file(entry.path())?
+            }
             _ => {}
         }
     }

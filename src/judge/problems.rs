@@ -1,9 +1,11 @@
 //! Describes a checkpoint that failed, and leaves its pictures for the report.
 
-use super::{Judge, Mode, Seen, baseline_problem};
+use super::{Hidden, Judge, Seen, advice, baseline_problem};
 use crate::base::error::Result;
+use crate::base::text::plural;
+use crate::model::Widget;
 use crate::results::{PictureChange, Problem, ProblemKind};
-use crate::visual::{Difference, Digest, Rules, explain, parse_colour, signature};
+use crate::visual::{Change, ChangeKind, Difference, Digest, explain, parse_colour, signature};
 
 /// More changes or regions than these help nobody, and would swell the results.
 const MAX_LISTED: usize = 50;
@@ -38,7 +40,7 @@ impl Judge {
             return self.lone_picture(ProblemKind::Removed, message, change);
         };
         let problem = if recorded.is_some() {
-            self.picture_problem(change, &seen.rules)?
+            self.picture_problem(change, Some(seen))?
         } else {
             let message = match self.vis_fault {
                 Some(_) => format!("picture {} has no baseline", change.label),
@@ -60,7 +62,7 @@ impl Judge {
         let shot = change.recorded.or(change.current);
         if let Some(shot) = &shot {
             if let Err(fault) = self.album.read(&shot.picture_entry()) {
-                return Ok(baseline_problem(&self.setup.baseline.vis, &fault));
+                return Ok(baseline_problem(&self.setup.compared().vis, &fault));
             }
             self.album.unpack(shot)?;
         }
@@ -71,14 +73,15 @@ impl Judge {
     pub(super) fn picture_problem(
         &mut self,
         mut change: PictureChange,
-        rules: &Rules,
+        seen: Option<&Seen>,
     ) -> Result<Problem> {
+        let rules = &seen.map(|seen| seen.rules.clone()).unwrap_or_default();
         let shots = [change.recorded, change.current].into_iter().flatten();
         let views: Result<Vec<_>, _> = shots.clone().map(|shot| self.album.view(&shot)).collect();
         let [old, new] = match views.as_deref() {
             Ok([old, new]) => [old, new],
             Ok(_) => unreachable!("a changed picture has two sides"),
-            Err(fault) => return Ok(baseline_problem(&self.setup.baseline.vis, fault)),
+            Err(fault) => return Ok(baseline_problem(&self.setup.compared().vis, fault)),
         };
         shots.into_iter().try_for_each(|shot| self.album.unpack(&shot))?;
 
@@ -93,10 +96,19 @@ impl Judge {
         change.regions = difference.regions().into_iter().take(MAX_LISTED).collect();
         change.changes = explain(old, new, &difference).into_iter().take(MAX_LISTED).collect();
 
-        let verb = match self.setup.mode {
-            Mode::Confirm => "differs between the two plays, so nothing was recorded",
-            _ => "changed",
-        };
+        if let Some(Hidden { pixels, by }) = seen.and_then(|seen| seen.hidden.clone()) {
+            let how = format!("hides {} of it", plural(pixels as usize, "pixel"));
+            change.changes.insert(0, Change { widget: by, kind: ChangeKind::Appeared, how });
+        }
+        self.advice
+            .extend(seen.iter().flat_map(|it| advice::for_picture(it, old, new, &difference)));
+        let [old_texts, new_texts] = [old, new].map(|side| {
+            let widgets = side.tree.iter().flat_map(Widget::walk);
+            widgets.flat_map(|it| [it.label.as_bytes(), it.text().as_bytes()])
+        });
+        self.explain_by_age(old_texts.zip(new_texts));
+
+        let verb = self.setup.mode.verb();
         let mut message =
             format!("picture {} {verb}: {}", change.label, difference.describe(was, is));
         if let Some(least) = rules.tolerance.similarity.filter(|_| was == is) {

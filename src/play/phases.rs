@@ -109,7 +109,7 @@ impl<'a> Production<'a> {
         for (step, number) in self.script.steps().take_while(|step| goes_on(step)).zip(1..) {
             let place = place_of(&step.position);
             if self.options.trace {
-                self.player.session.print(step.trace(number).unwrap_or_default());
+                self.player.trace(&step.trace(number).unwrap_or_default());
             }
             let outcome = self.perform(&step);
             outcome.and(self.finish_step(&place)).map_err(|error| (error, Some(place)))?;
@@ -127,7 +127,7 @@ impl<'a> Production<'a> {
         let outcome = self.dialect.perform(player, step);
         if let Some(started) = started.filter(|_| player.is_timed) {
             let seconds = started.elapsed().as_secs_f64();
-            player.session.print(format!(
+            player.remark(&format!(
                 "PERFORMANCE_MESSAGE** : Automation command duration is {seconds:.3} seconds"
             ));
         }

@@ -108,7 +108,7 @@ impl Player<'_> {
         let Some(judge) = &mut self.judge else { return Ok(()) };
         // Storing pictures, or a person's pondering, is not the test's time.
         let lines = self.session.off_the_clock(|session| look(session, judge))?;
-        self.session.print(lines);
+        judge.remark(self.session.output(), &lines);
         Ok(())
     }
 

@@ -1,11 +1,14 @@
 //! A whole play, with a judge.
 
+use super::Player;
 use super::phases::{Failure, Production, Reached};
 use crate::base::error::Result;
 use crate::desktop::files;
 use crate::judge::{Ending, Judge, Mode, Setup};
 use crate::results::Verdict;
+use crate::visual::Digest;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Played {
@@ -15,6 +18,20 @@ pub struct Played {
     pub left_out: Option<String>,
     pub verdict: Verdict,
     pub notes: Vec<String>,
+    /// The scripts that were played, by their paths from the suite's root.
+    pub sources: BTreeMap<String, Digest>,
+}
+
+impl Player<'_> {
+    /// Adds a line of `-T` to the output.
+    pub(super) fn trace(&mut self, line: &str) {
+        self.judge.iter_mut().for_each(|judge| judge.trace(self.session.output(), line));
+    }
+
+    /// Adds a line to the output that is neither stored nor compared.
+    pub(super) fn remark(&mut self, line: &str) {
+        self.judge.iter_mut().for_each(|judge| judge.remark(self.session.output(), line));
+    }
 }
 
 impl Production<'_> {
@@ -58,9 +75,10 @@ impl Production<'_> {
     fn verdict(&mut self, port: Option<u16>, complete: bool) -> Result<Verdict> {
         let Some(judge) = self.player.judge.take() else { return Ok(Verdict::default()) };
         let session = &mut self.player.session;
-        let (mut pids, output) = (session.pids(), &session.output().to_vec());
-        pids.extend(port.map(i32::from));
-        judge.finish(Ending { output, pids: &pids, complete }, || session.environment())
+        let (pids, output) = (&session.pids(), &session.output().to_vec());
+        let desktop = &session.folder().path().to_owned();
+        let ending = Ending { pids, port, desktop, complete, ..Ending::of(output) };
+        judge.finish(ending, || session.environment())
     }
 
     fn keep_files(&self, setup: &Setup) -> Result<()> {

@@ -32,7 +32,11 @@ pub fn describe_environment(changes: &[String], limit: usize) -> Vec<String> {
 pub fn describe_test(result: &TestResult, limit: usize) -> String {
     let problems = result.problems.iter().map(|problem| {
         let diff = problem.diff.iter().flat_map(|diff| diff.split_terminator('\n'));
-        let diff = first(diff.map(String::from), limit.saturating_mul(5));
+        let diff: Vec<_> = diff.map(String::from).collect();
+        // Each stretch is cut short by itself, or a long removal would hide what was added.
+        let stretches = diff.chunk_by(|a, b| a.chars().next() == b.chars().next());
+        let diff = stretches.flat_map(|it| first(it.iter().cloned(), limit.saturating_mul(2)));
+        let diff = first(diff, limit.saturating_mul(5));
         let mut lines = describe_problem(problem, limit);
         lines.extend(diff.iter().map(|line| format!("  {line}")));
         lines.join(if problem.place.is_some() { "\n  " } else { "\n" })

@@ -1,9 +1,11 @@
 //! Reports of a run: the terminal as it goes, then `results.json`, `junit.xml` and `index.html`.
 
 mod describe;
+pub mod git;
 mod github;
 mod html;
 mod junit;
+mod markdown;
 mod streams;
 mod suspects;
 mod terminal;
@@ -14,7 +16,8 @@ pub use streams::{note_write, print_line, require_written, say, warn};
 use crate::base::error::{Blame, Error, Result};
 use crate::history::{self, History};
 use crate::results::{
-    DEFAULT_FOLDER, RESULTS_VERSION, ResultsFolder, Run, RunFolder, Shard, TestResult, replace_file,
+    Causes, DEFAULT_FOLDER, Purpose, RESULTS_VERSION, ResultsFolder, Run, RunFolder, SUMMARY_FILE,
+    Shard, Status, TestResult, replace_file,
 };
 use crate::suite::Root;
 use std::fs::File;
@@ -30,6 +33,9 @@ pub struct Options {
     /// How many tests will be played.
     pub total: usize,
     pub shard: Option<Shard>,
+    pub purpose: Option<Purpose>,
+    /// What is compared, unless that is the tests with their baselines.
+    pub title: String,
     /// None keeps no history.
     pub history: Option<history::Limits>,
     /// Prints every problem of a test, not the first few.
@@ -43,6 +49,8 @@ impl Default for Options {
             root: ".".into(),
             total: 0,
             shard: None,
+            purpose: None,
+            title: String::new(),
             history: None,
             verbose: false,
         }
@@ -57,7 +65,8 @@ impl Options {
         Self {
             root: root.folder.clone(),
             total,
-            history: settings.history.then_some(limits),
+            history: (settings.history && self.purpose != Some(Purpose::TwoVersions))
+                .then_some(limits),
             ..self
         }
     }
@@ -74,6 +83,8 @@ pub struct Reporter {
     began: Instant,
     /// One line of JSON for each result, so that memory does not grow with the suite.
     spool: BufWriter<File>,
+    causes: Causes,
+    suspects: suspects::Suspects,
     terminal: terminal::Terminal,
 }
 
@@ -87,8 +98,11 @@ impl Reporter {
             started,
             host: rustix::system::uname().nodename().to_string_lossy().into_owned(),
             root: fs_err::canonicalize(&options.root)?.to_string_lossy().into_owned(),
-            commit: git_commit(&options.root),
+            commit: git::commit(&options.root),
             shard: options.shard,
+            purpose: options.purpose,
+            folder: options.folder.to_string_lossy().into_owned(),
+            title: options.title.clone(),
             total: options.total,
             ..Run::default()
         };
@@ -100,6 +114,8 @@ impl Reporter {
             run,
             began,
             spool,
+            causes: Causes::default(),
+            suspects: suspects::Suspects::default(),
             terminal: terminal::Terminal::new(options),
         })
     }
@@ -112,6 +128,8 @@ impl Reporter {
             self.run.started = self.run.started.min(part.started);
             self.run.seconds = self.run.seconds.max(part.seconds);
             (self.run.commit, self.run.root) = (part.commit.clone(), part.root.clone());
+            self.run.purpose = self.run.purpose.or(part.purpose);
+            self.run.title.clone_from(&part.title);
         }
         self.run.host = Vec::from_iter(hosts).join(",");
     }
@@ -150,6 +168,10 @@ impl Reporter {
         result.folder = self.run_folder.test_folder(&result.name);
         let mut noted = std::collections::HashSet::new();
         result.notes.retain(|note| noted.insert(note.clone()));
+        result.kept = kept_files(&self.test_folder(&result.name));
+        result.name_causes();
+        self.causes.add(&result);
+        self.suspects.add(&result.name, result.status);
         self.run.counts.add(result.status);
         self.terminal.finished(&result);
         let mut line = serde_json::to_vec(&result).map_err(io::Error::from)?;
@@ -157,18 +179,45 @@ impl Reporter {
         self.spool.write_all(&line).blame(Error::Machine, self.folder.0.display())
     }
 
+    /// Reports a failure that is no one test's.
+    pub fn fail_run(&mut self, error: &Error) -> Result<()> {
+        self.run.total += 1;
+        self.finished(TestResult::failed("the run", "", error))
+    }
+
+    pub fn counts(&self) -> &crate::results::Counts {
+        &self.run.counts
+    }
+
     /// Prints the summary, writes the reports, and gives the run's exit status.
     pub fn finish(mut self, interrupted: bool) -> Result<u8> {
+        let has_verdict = self.run.counts.of(|status| status != Status::Skipped) > 0;
+        if !has_verdict && self.run.counts.of(|_| true) > 0 && self.run.shard.is_none() {
+            self.fail_run(&Error::Failed("every test was skipped, so nothing was checked".into()))?;
+        }
+        let causes = std::mem::take(&mut self.causes).sorted();
+        self.run.suspects = self.suspects.lines();
         self.run.interrupted = interrupted;
         self.run.seconds = self.run.seconds.max(self.began.elapsed().as_secs_f64());
-        self.terminal.summarise(&self.run);
+        self.terminal.summarise(&self.run, &causes);
         let spool = Spool(self.spool.into_inner().blame(Error::Machine, self.folder.0.display())?);
         let (run, folder, scratch) = (&self.run, &self.folder.0, &self.run_folder.path);
+        let tests =
+            || spool.lines().map(|lines| lines.map(|line| Ok(serde_json::from_str(&line?)?)));
+        if run.purpose != Some(Purpose::TwoVersions) {
+            let update = |open: &mut crate::results::Open| {
+                Ok(tests()?
+                    .try_for_each(|test: io::Result<_>| test.map(|it| open.update(run, it)))?)
+            };
+            self.folder.end_run(update)?;
+        }
+        replace_file(&folder.join(SUMMARY_FILE), scratch, |out| {
+            markdown::write(run, &causes, out)
+        })?;
         replace_file(&folder.join("results.json"), scratch, |out| spool.write_json(run, out))?;
         replace_file(&folder.join("junit.xml"), scratch, |out| junit::write(run, &spool, out))?;
         let add_to_history = |history: &mut History, limits| {
-            let tests = spool.lines()?.map(|line| Ok(serde_json::from_str(&line?)?));
-            history.add(run, tests, folder, limits)?;
+            history.add(run, tests()?, folder, limits)?;
             history.runs(TREND_RUNS)
         };
         let tell = |news: &str| self.terminal.print(news);
@@ -177,10 +226,32 @@ impl Reporter {
             .and_then(|limits| History::update(folder, |it| add_to_history(it, limits), tell));
         let recent = recent.unwrap_or_default();
         replace_file(&folder.join("index.html"), scratch, |out| {
-            html::write(run, &recent, &spool, out)
+            html::write(run, &causes, &recent, &spool, out)
         })?;
-        Ok(run.counts.worst().exit_status().max(interrupted.into()))
+        Ok(run.counts.worst().map_or(0, Status::exit_status).max(interrupted.into()))
     }
+}
+
+/// Replaces the reports with those of a run that could not start, so that no older one is taken
+/// for it. The error itself is for the caller to print.
+pub fn report_false_start(folder: &Path, error: &Error) {
+    let report = || {
+        let options = Options { folder: folder.into(), ..Options::default() };
+        let mut reporter = Reporter::start(options)?.silent();
+        reporter.fail_run(&error.clone().reworded(streams::without_secrets))?;
+        reporter.finish(false)
+    };
+    // A mistyped command leaves no folder behind where there is no suite.
+    if ResultsFolder(folder.into()).is_in_use() || folder != Path::new(DEFAULT_FOLDER) {
+        report().ok();
+    }
+}
+
+/// The first of the files that a test left for people, by their paths in its folder.
+fn kept_files(folder: &Path) -> Vec<String> {
+    let entries = walkdir::WalkDir::new(folder.join("files")).sort_by_file_name().into_iter();
+    let files = entries.flatten().filter(|entry| entry.file_type().is_file()).take(50);
+    files.filter_map(|file| Some(file.path().strip_prefix(folder).ok()?.to_str()?.into())).collect()
 }
 
 struct Spool(File);
@@ -200,12 +271,4 @@ impl Spool {
         }
         out.write_all(b"\n]}\n")
     }
-}
-
-fn git_commit(root: &Path) -> Option<String> {
-    let root = std::path::absolute(root.join(".")).ok()?;
-    root.ancestors().find(|folder| folder.join(".git").exists())?;
-    let mut git = std::process::Command::new("git");
-    let answer = git.args(["rev-parse", "--verify", "HEAD"]).current_dir(root).output().ok()?;
-    answer.status.success().then(|| String::from_utf8_lossy(&answer.stdout).trim().into())
 }

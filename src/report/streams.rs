@@ -5,6 +5,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::text::printable;
+use crate::suite::Secrets;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::OnceLock;
@@ -25,9 +26,16 @@ pub fn require_written() -> Result<()> {
     lost.map_or(Ok(()), |why| Err(Error::Machine(why)))
 }
 
-/// Prints a line as it is.
+/// For a message that may hold any of the caller's secrets.
+pub(super) fn without_secrets(text: &str) -> String {
+    Secrets::of_caller(&[]).conceal_parts(&Secrets::remembered().conceal_parts(text))
+}
+
+/// Prints a line as it is, but for the secrets of the tests at hand.
 pub fn print_line(text: impl Display) {
-    note_write(writeln!(io::stdout(), "{text}"));
+    let text = text.to_string();
+    let text = Secrets::remembered().conceal(text.as_bytes());
+    note_write(writeln!(io::stdout(), "{}", String::from_utf8_lossy(&text)));
 }
 
 /// Prints a line that may hold anything.
@@ -37,5 +45,5 @@ pub fn say(text: impl Display) {
 
 /// Prints a line on stderr.
 pub fn warn(text: impl Display) {
-    note_write(writeln!(io::stderr(), "{text}"));
+    note_write(writeln!(io::stderr(), "{}", without_secrets(&text.to_string())));
 }

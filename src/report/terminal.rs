@@ -1,10 +1,9 @@
 //! A line for each test, a progress bar on a terminal, and the summary.
 
 use super::describe::describe_test;
-use super::suspects::Suspects;
 use super::{Options, github, print_line};
 use crate::base::text::{plural, printable};
-use crate::results::{DEFAULT_FOLDER, Run, Status, TestResult};
+use crate::results::{Cause, DEFAULT_FOLDER, Purpose, Recording, Run, Status, TestResult};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::IsTerminal;
 
@@ -20,7 +19,6 @@ pub struct Terminal {
     /// The first few.
     failed: Vec<String>,
     acceptable: bool,
-    suspects: Suspects,
 }
 
 impl Terminal {
@@ -40,7 +38,6 @@ impl Terminal {
             running: Vec::new(),
             failed: Vec::new(),
             acceptable: false,
-            suspects: Suspects::default(),
         }
     }
 
@@ -79,7 +76,6 @@ impl Terminal {
     }
 
     pub fn finished(&mut self, result: &TestResult) {
-        self.suspects.add(&result.name, result.status);
         let name = one_line(&result.name);
         self.running.retain(|running| *running != name);
         if let Some(bar) = &self.bar {
@@ -97,6 +93,12 @@ impl Terminal {
         };
         let mut text =
             format!("{} {name} ({:.2} s)", self.paint(result.status, word), result.seconds);
+        text += match result.recording {
+            Some(Recording::New) => ": new",
+            Some(Recording::Changed) => ": changed",
+            Some(Recording::Unchanged) => ": unchanged",
+            None => "",
+        };
         let limit = if self.options.verbose { usize::MAX } else { FEW };
         for line in describe_test(result, limit).lines() {
             text += &format!("\n    {line}");
@@ -113,15 +115,18 @@ impl Terminal {
         }
     }
 
-    pub fn summarise(&mut self, run: &Run) {
+    pub fn summarise(&mut self, run: &Run, causes: &[Cause]) {
         if let Some(bar) = self.bar.take() {
             bar.finish_and_clear();
         }
         let (played, failed) = (run.counts.of(|_| true), run.counts.of(|status| !status.is_ok()));
-        let counts = self.paint(run.counts.worst(), &run.counts.to_string());
+        let counts = run.counts.worst().map(|worst| self.paint(worst, &run.counts.to_string()));
         let mut text = format!("\n{} in {:.2} s", plural(played, "test"), run.seconds);
-        if played > 0 {
+        if let Some(counts) = counts {
             text += &format!(": {counts}");
+        }
+        if run.purpose == Some(Purpose::NoPictures) {
+            text += "; no picture was compared";
         }
         if run.interrupted || played < run.total {
             let cause = if run.interrupted { "interrupted" } else { "stopped" };
@@ -136,7 +141,15 @@ impl Terminal {
                 report.display()
             );
         }
-        self.suspects.lines().iter().for_each(|line| text += &format!("\n{}", one_line(line)));
+        run.suspects.iter().for_each(|line| text += &format!("\n{}", one_line(line)));
+        if failed > 1 {
+            text += &format!("\n{}:", plural(causes.len(), "cause"));
+            for Cause { id, headline, tests, .. } in causes.iter().take(FEW) {
+                text +=
+                    &format!("\n  {id}  {}: {}", plural(tests.len(), "test"), one_line(headline));
+            }
+            text += if causes.len() > FEW { "\n  ..." } else { "" };
+        }
         if self.acceptable {
             let folder = self.options.folder.to_string_lossy();
             let here = std::env::current_dir().unwrap_or_default();
@@ -147,6 +160,9 @@ impl Terminal {
             text += &format!(
                 "\nJudge the differences with `xqa review{flag}`, or take them all with `xqa accept{flag}`."
             );
+            if failed > 1 && causes.len() > 1 {
+                text += &format!("\n`xqa accept{flag} --cause ID` takes one cause.");
+            }
         }
         self.print_untrusted(&text);
     }

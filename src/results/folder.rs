@@ -1,9 +1,11 @@
 //! The results folder. It names no path outside itself, so it can be moved, and one that comes
 //! from someone else is not trusted to keep to that.
 
-use super::{RESULTS_VERSION, Results};
+use super::open::OPEN_FILE;
+use super::{Open, RESULTS_VERSION, Results};
 use crate::base::error::{Blame, Error, Result};
 use crate::visual::{Digest, parse_versioned};
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -16,7 +18,17 @@ const MARKER: &str = "CACHEDIR.TAG";
 const MARKER_TEXT: &str =
     "Signature: 8a477f597d28d172789f06886806bc55\n# xqa keeps results here and cleans it.\n";
 const RUNS: &str = "runs";
-const REPORTS: [&str; 3] = ["results.json", "junit.xml", "index.html"];
+pub const SUMMARY_FILE: &str = "summary.md";
+const REPORTS: [&str; 4] = ["results.json", "junit.xml", "index.html", SUMMARY_FILE];
+const LOCK: &str = ".lock";
+
+/// The file whose lock stands for a folder. On NFS a lock on the folder itself holds on one host.
+fn lock_file(folder: &Path) -> io::Result<File> {
+    use std::os::unix::fs::OpenOptionsExt;
+    let mut options = File::options();
+    options.write(true).create(true).truncate(false).custom_flags(libc::O_NOFOLLOW);
+    options.open(folder.join(LOCK))
+}
 
 /// A file name for any text. Different texts get different names.
 pub fn safe_name(text: &str) -> String {
@@ -66,23 +78,17 @@ impl ResultsFolder {
     /// Clears away the runs that have ended, and makes room for a new one.
     pub fn begin_run(&self, started: jiff::Timestamp) -> Result<RunFolder> {
         fs_err::create_dir_all(&self.0)?;
-        let turn = fs_err::File::open(&self.0)?;
-        turn.file().lock()?;
         self.claim()?;
-        for report in REPORTS.map(|name| self.0.join(name)) {
-            if report.symlink_metadata().is_ok() {
-                fs_err::remove_file(report)?;
-            }
-        }
+        let _turn = self.take_turn()?;
         let runs = self.0.join(RUNS);
         if runs.is_symlink() {
             fs_err::remove_file(&runs)?;
         }
         fs_err::create_dir_all(&runs)?;
-        for entry in fs_err::read_dir(&runs)? {
-            let entry = entry?;
-            if entry.file_type()?.is_dir() && File::open(entry.path())?.try_lock().is_ok() {
-                fs_err::remove_dir_all(entry.path())?;
+        self.change_open(|_| Ok(()))?;
+        for report in REPORTS.map(|name| self.0.join(name)) {
+            if report.symlink_metadata().is_ok() {
+                fs_err::remove_file(report)?;
             }
         }
         let unique = Digest::of(&started.as_nanosecond().to_le_bytes())
@@ -90,15 +96,57 @@ impl ResultsFolder {
         let id = format!("{}-{:06x}", started.strftime("%Y%m%d-%H%M%S"), unique.0 >> 40);
         let path = std::path::absolute(runs.join(&id))?;
         fs_err::create_dir(&path)?;
-        let lock = File::open(&path)?;
+        let lock = lock_file(&path)?;
         lock.lock()?;
         Ok(RunFolder { id, path, _lock: lock })
+    }
+
+    fn take_turn(&self) -> Result<File> {
+        let turn = lock_file(&self.0).and_then(|file| file.lock().map(|()| file));
+        turn.blame(Error::Machine, format_args!("cannot lock {}", self.0.display()))
+    }
+
+    /// Lets a run that ends bring the open failures up to date.
+    pub fn end_run(&self, change: impl FnOnce(&mut Open) -> Result<()>) -> Result<()> {
+        let _turn = self.take_turn()?;
+        self.change_open(change)
+    }
+
+    /// Spares the tests' folders that are `wanted`.
+    pub(super) fn clear_ended_runs(&self, wanted: &HashSet<&str>) -> Result<()> {
+        for run in fs_err::read_dir(self.0.join(RUNS))? {
+            let run = run?;
+            if !run.file_type()?.is_dir() || lock_file(&run.path())?.try_lock().is_err() {
+                continue;
+            }
+            let mut is_wanted = false;
+            for entry in fs_err::read_dir(run.path())? {
+                let entry = entry?;
+                let path = Path::new(RUNS).join(run.file_name()).join(entry.file_name());
+                if wanted.contains(&*path.to_string_lossy()) {
+                    is_wanted = true;
+                } else if entry.file_type()?.is_dir() {
+                    fs_err::remove_dir_all(entry.path())?;
+                }
+            }
+            if !is_wanted {
+                fs_err::remove_dir_all(run.path())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a run has used this folder.
+    pub fn is_in_use(&self) -> bool {
+        self.0.join(MARKER).exists() && self.0.join(RUNS).exists()
     }
 
     /// Marks the folder as xqa's, unless cleaning it would remove someone else's files.
     fn claim(&self) -> Result<()> {
         let exists = |name: &&str| self.0.join(name).symlink_metadata().is_ok();
         let marker = self.0.join(MARKER);
+        // In this order: another run makes the marker before any of these.
+        let found = REPORTS.into_iter().chain([RUNS, OPEN_FILE, MARKER]).find(exists);
         let text = std::fs::read_to_string(&marker).ok();
         if text.as_deref() == Some(MARKER_TEXT) {
             return Ok(());
@@ -106,9 +154,7 @@ impl ResultsFolder {
         // A kill or a full disk may have cut the marker short.
         let is_ours =
             self.0.ends_with(DEFAULT_FOLDER) || text.is_some_and(|it| MARKER_TEXT.starts_with(&it));
-        if let Some(name) =
-            REPORTS.into_iter().chain([RUNS, MARKER]).find(exists).filter(|_| !is_ours)
-        {
+        if let Some(name) = found.filter(|_| !is_ours) {
             return Err(Error::Input(format!(
                 "{} is not a results folder of xqa's, and a run would replace its {name}; \
                  choose another folder",
@@ -118,10 +164,7 @@ impl ResultsFolder {
         if fs_err::read_dir(&self.0)?.next().is_none() {
             fs_err::write(self.0.join(".gitignore"), "*\n")?;
         }
-        if exists(&MARKER) {
-            fs_err::remove_file(&marker)?;
-        }
-        Ok(fs_err::write(marker, MARKER_TEXT)?)
+        replace_file(&marker, &self.0, |out| out.write_all(MARKER_TEXT.as_bytes()))
     }
 
     pub fn load(&self) -> Result<Results> {

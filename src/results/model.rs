@@ -13,10 +13,9 @@ pub const OUTPUT_NAME: &str = "output.txt";
 pub const RESULTS_VERSION: u32 = 1;
 
 /// From the best to the worst.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
-    #[default]
     Passed,
     Recorded,
     Skipped,
@@ -112,6 +111,9 @@ pub struct Problem {
     /// Equal changes, in whichever tests, have the same one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signature: Option<Digest>,
+    /// The id of its cause, which [`TestResult::name_causes`] gives it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub cause: String,
 }
 
 impl Problem {
@@ -139,47 +141,110 @@ pub struct PictureChange {
     pub changes: Vec<Change>,
 }
 
+/// Why something differs from play to play, and what would mend that.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Advice {
+    pub cause: String,
+    pub remedy: Option<Remedy>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Remedy {
+    /// For anywhere in the script.
+    Line(String),
+    Mask {
+        area: Rect,
+        before: Place,
+    },
+}
+
+/// What `-r` did to a test's baseline.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Recording {
+    New,
+    Changed,
+    Unchanged,
+}
+
 /// What the judge makes of one play.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Verdict {
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
+    pub advice: Vec<Advice>,
     pub environment: Vec<String>,
     pub acceptable: bool,
     pub filmstrip: bool,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct TestResult {
     pub name: String,
+    /// Empty for a failure of the whole run, which is reported as if it were a test's.
+    #[serde(default)]
     pub script: String,
     pub status: Status,
+    #[serde(default)]
     pub seconds: f64,
     /// The cluster's node that played it.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub node: Option<String>,
     /// Where its output and pictures are, below the results folder.
+    #[serde(default)]
     pub folder: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// The logs of its set-up and clean-up and what it put into `$XQA_OUTPUT`, in its folder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kept: Vec<String>,
+    /// The folder of the baseline that it was compared with, or that it was recorded into.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recording: Option<Recording>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub problems: Vec<Problem>,
     /// What a reader should know though it fails nothing, such as that real time was used.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     /// How this machine differs from the one that recorded the baseline.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub environment: Vec<String>,
     /// Whether `xqa accept` can make this play the baseline.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub acceptable: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    /// Of a test that can be accepted: the scripts that were played, from the suite's root.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub sources: BTreeMap<String, Digest>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub filmstrip: bool,
 }
 
 impl TestResult {
-    /// A test that has passed so far.
-    pub fn new(name: impl Into<String>, script: impl Into<String>) -> Self {
-        Self { name: name.into(), script: script.into(), ..Self::default() }
+    pub fn new(name: impl Into<String>, script: impl Into<String>, status: Status) -> Self {
+        Self {
+            name: name.into(),
+            script: script.into(),
+            status,
+            seconds: 0.0,
+            node: None,
+            folder: String::new(),
+            kept: Vec::new(),
+            baseline: None,
+            recording: None,
+            problems: Vec::new(),
+            notes: Vec::new(),
+            environment: Vec::new(),
+            acceptable: false,
+            sources: BTreeMap::new(),
+            filmstrip: false,
+        }
+    }
+
+    /// A test that failed before any play, or with no script the whole run.
+    pub fn failed(name: impl Into<String>, script: impl Into<String>, error: &Error) -> Self {
+        let mut result = Self::new(name, script, Status::Failed);
+        result.fail(error, None);
+        result
     }
 
     pub fn was_interrupted(&self) -> bool {
@@ -241,8 +306,8 @@ impl Counts {
         self.0.iter().filter(|(status, _)| wanted(**status)).map(|(_, count)| count).sum()
     }
 
-    pub fn worst(&self) -> Status {
-        self.0.keys().next_back().copied().unwrap_or_default()
+    pub fn worst(&self) -> Option<Status> {
+        self.0.keys().next_back().copied()
     }
 }
 
@@ -265,10 +330,31 @@ pub struct Run {
     pub root: String,
     pub commit: Option<String>,
     pub shard: Option<Shard>,
+    /// Nothing in the results of 0.2.0.
+    pub purpose: Option<Purpose>,
+    /// The results folder, as it was given.
+    pub folder: String,
+    /// What was compared, unless that was the tests with their baselines.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub title: String,
+    /// Which values only the failing rows of each matrix have.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub suspects: Vec<String>,
     /// How many tests were to be played.
     pub total: usize,
     pub counts: Counts,
     pub interrupted: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    Compare,
+    Record,
+    /// `-c`
+    NoPictures,
+    /// `xqa against` or `xqa diff`, which say nothing of how a test stands to its baseline.
+    TwoVersions,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

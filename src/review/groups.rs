@@ -49,7 +49,7 @@ fn question<'a>(cases: &'a [Case], group: &Group<'a>, progress: String) -> Quest
     let mut names: Vec<_> =
         group.iter().map(|&(index, _)| cases[index].result.name.as_str()).collect();
     names.dedup();
-    let mut remarks = Vec::new();
+    let mut remarks = Vec::from_iter(case.remark());
     if group.len() > 1 {
         let (times, tests) = (group.len(), plural(names.len(), "test"));
         let more = if names.len() > 5 { ", ..." } else { "" };

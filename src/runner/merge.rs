@@ -24,22 +24,25 @@ fn copy_files(source: &Path, destination: &Path) -> Result<()> {
 type Shards = BTreeMap<u32, (ResultsFolder, Results)>;
 
 /// The shards, and what they have in common.
-fn load(folders: &[PathBuf], output: &Path) -> Result<(Shards, Shard)> {
+fn load(folders: &[PathBuf]) -> Result<(Shards, Shard)> {
     let (mut shards, mut first) = (BTreeMap::new(), None);
     for folder in folders {
         let refuse = |why: &str| Error::Input(format!("{} {why}", folder.display()));
         let results = ResultsFolder(folder.clone()).load()?;
-        if output
-            .canonicalize()
-            .is_ok_and(|output| folder.canonicalize().is_ok_and(|it| it == output))
+        if let [only] = &results.tests[..]
+            && let ("", [problem]) = (only.script.as_str(), &only.problems[..])
         {
-            return Err(refuse(
-                "would be replaced by the merged results; name another folder with --results",
-            ));
+            return Err(refuse(&format!("holds a run that could not start: {}", problem.title())));
         }
         let shard =
             results.run.shard.ok_or_else(|| refuse("holds no shard; run with --shard K/N"))?;
-        let (common, commit) = first.get_or_insert((shard, results.run.commit.clone()));
+        let (common, commit, purpose) =
+            first.get_or_insert((shard, results.run.commit.clone(), results.run.purpose));
+        if *purpose != results.run.purpose {
+            return Err(refuse(
+                "was played in another mode (-r, -c) than the first shard, or by another xqa",
+            ));
+        }
         if common.plan != shard.plan
             || commit.as_ref().zip(results.run.commit.as_ref()).is_some_and(|(a, b)| a != b)
         {
@@ -56,7 +59,19 @@ fn load(folders: &[PathBuf], output: &Path) -> Result<(Shards, Shard)> {
 
 /// A shard that is missing or unfinished is a failed test in every report.
 pub fn merge(folders: &[PathBuf], options: report::Options) -> Result<u8> {
-    let (mut shards, common) = load(folders, &options.folder)?;
+    let is_output = |folder: &PathBuf| {
+        folder
+            .canonicalize()
+            .is_ok_and(|it| options.folder.canonicalize().is_ok_and(|own| own == it))
+    };
+    if let Some(folder) = folders.iter().find(|folder| is_output(folder)) {
+        return Err(Error::Input(format!(
+            "{} would be replaced by the merged results; name another folder with --results",
+            folder.display()
+        )));
+    }
+    let (mut shards, common) =
+        load(folders).inspect_err(|error| report::report_false_start(&options.folder, error))?;
     let mut reporter = Reporter::start(report::Options { total: common.tests, ..options })?;
     reporter.stand_for(shards.values().map(|(_, results)| &results.run));
     for number in 1..=common.count {
@@ -72,9 +87,12 @@ pub fn merge(folders: &[PathBuf], options: report::Options) -> Result<u8> {
             }
         }
         if let Some(gap) = gap {
-            let mut result = TestResult::new(format!("shard {number}/{}", common.count), "");
-            result.fail(&Error::Failed(format!("{} {gap}", result.name)), None);
-            reporter.finished(result)?;
+            let name = format!("shard {number}/{}", common.count);
+            reporter.finished(TestResult::failed(
+                &name,
+                "",
+                &Error::Failed(format!("{name} {gap}")),
+            ))?;
         }
     }
     reporter.finish(false)

@@ -2,9 +2,11 @@
 
 mod attempt;
 mod merge;
+mod outcomes;
 mod queue;
 mod selection;
 pub mod shards;
+pub mod sources;
 mod stage;
 pub mod worker;
 
@@ -20,7 +22,7 @@ use crate::desktop::executable;
 use crate::judge::Mode;
 use crate::play;
 use crate::report::{self, Reporter};
-use crate::results::TestResult;
+use crate::results::{Purpose, TestResult};
 use crate::suite::{Flags, Suite};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
@@ -58,8 +60,13 @@ impl Options {
     /// Starts the reports of a run, and gives the durations by which to order it.
     pub fn begin(&self, suite: &Suite) -> Result<(Reporter, shards::Timings)> {
         catch_signals()?;
-        let reporter =
-            Reporter::start(self.report.clone().for_suite(&suite.root, suite.tests.len()))?;
+        let purpose = self.report.purpose.or(Some(match self.mode() {
+            Mode::Record => Purpose::Record,
+            Mode::NoPictures => Purpose::NoPictures,
+            _ => Purpose::Compare,
+        }));
+        let report = report::Options { purpose, ..self.report.clone() };
+        let reporter = Reporter::start(report.for_suite(&suite.root, suite.tests.len()))?;
         let recorded =
             || if suite.tests.len() > 1 { reporter.last_durations() } else { Default::default() };
         let timings = self.timings.clone().unwrap_or_else(recorded);

@@ -24,7 +24,7 @@ pub struct Selection {
     /// No tests with one of these tags
     #[arg(long, value_name = "TAG", value_delimiter = ',')]
     skip_tag: Vec<String>,
-    /// Only the tests that failed in the last run
+    /// Only the tests that failed when they were last played
     #[arg(long, conflicts_with = "shard")]
     pub failed: bool,
     /// Only the K-th of N parts, counted from 1
@@ -78,12 +78,15 @@ impl Selection {
             return Err(Error::Input("no test matches the selection".into()));
         }
         if self.failed {
-            let last = ResultsFolder(results.into()).load()?.tests;
-            let failed: HashSet<_> = last
-                .into_iter()
-                .filter(|test| !test.status.is_ok())
-                .map(|test| test.name)
-                .collect();
+            let folder = ResultsFolder(results.into());
+            let mut failed: HashSet<_> = folder.open_failures()?.failures.into_keys().collect();
+            let last = match folder.load() {
+                Ok(last) => last.tests,
+                Err(error) if failed.is_empty() => return Err(error),
+                Err(_) => Vec::new(),
+            };
+            let last = last.into_iter().filter(|test| !test.status.is_ok());
+            failed.extend(last.filter(|test| !test.script.is_empty()).map(|test| test.name));
             tests.retain(|test| failed.contains(&test.name));
         }
         let Some((number, count)) = self.shard else { return Ok(None) };

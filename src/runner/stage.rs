@@ -38,6 +38,7 @@ pub fn play(job: &Job) -> Played {
 
 fn try_play(job: &Job) -> Result<Played> {
     let (script, port) = Port::load_script(&job.test)?;
+    let sources = super::sources::of(&job.test, &script);
     let mut production = start(&job.test, &script, &job.options, false)?;
     if job.options.show {
         let mut viewer = Viewer::connect()?;
@@ -49,6 +50,7 @@ fn try_play(job: &Job) -> Result<Played> {
     let judge = Judge::new(job.judge.clone())?.advised_by(person);
     let mut played = production.play(judge, &job.judge, port.as_ref().map(|port| port.number));
     classic::add_captions(&job.test, &script, &mut played);
+    played.sources = sources;
     Ok(played)
 }
 

@@ -10,6 +10,9 @@ pub struct Flags {
     /// Record the baselines: play twice, and store what both plays gave
     #[arg(short, long, group = "mode")]
     pub record: bool,
+    /// Let -r replace OSF's recordings
+    #[arg(long, requires = "record")]
+    pub replace_osf: bool,
     /// Compare with the baselines (the default)
     #[arg(short, long, group = "mode")]
     pub batch: bool,

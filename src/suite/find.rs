@@ -1,5 +1,6 @@
 //! Finds the tests under the paths that a user typed.
 
+use super::dropped::{self, Reason};
 use super::entry::Entry;
 use super::run_custom::RunCustom;
 use super::{Options, Root, Suite, Test, csh, matrix};
@@ -20,6 +21,8 @@ struct Wanted {
     names: BTreeSet<String>,
     /// Its scripts and its `RUN.custom`.
     files: Vec<PathBuf>,
+    /// The folders in it that are suites of their own.
+    suites: Vec<PathBuf>,
 }
 
 /// A test, or why a file gives none.
@@ -38,7 +41,10 @@ struct Finder {
     found: Vec<Found>,
     /// The scripts that others include or that entries play.
     used: HashSet<PathBuf>,
+    /// The scripts that entries play.
+    played: HashSet<PathBuf>,
     scripts: Vec<PathBuf>,
+    suites: Vec<PathBuf>,
 }
 
 fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
@@ -49,14 +55,13 @@ fn is_script(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "scr" || extension == "Scr")
 }
 
-/// Hidden folders, results, build caches and suites of their own are not searched.
+/// Hidden folders, results and build caches are not searched.
 fn is_searched(entry: &walkdir::DirEntry) -> bool {
     let name = entry.file_name().as_encoded_bytes();
     let marked = |marker| entry.path().join(marker).exists();
     entry.depth() == 0
         || !(name.starts_with(b".")
-            || entry.file_type().is_dir()
-                && (name == b"xqa-results" || marked("CACHEDIR.TAG") || marked("xqa.toml")))
+            || entry.file_type().is_dir() && (name == b"xqa-results" || marked("CACHEDIR.TAG")))
 }
 
 fn gather(paths: &[PathBuf]) -> Result<BTreeMap<PathBuf, Wanted>> {
@@ -71,9 +76,15 @@ fn gather(paths: &[PathBuf]) -> Result<BTreeMap<PathBuf, Wanted>> {
             wanted.names.insert(file_name(path).into_owned());
         }
         let walk = walkdir::WalkDir::new(&top).max_depth(if is_folder { usize::MAX } else { 1 });
-        for entry in walk.into_iter().filter_entry(is_searched) {
+        let mut walk = walk.into_iter().filter_entry(is_searched);
+        while let Some(entry) = walk.next() {
             let entry = entry.blame(Error::Input, "cannot search for tests")?;
-
+            let is_below = entry.depth() > 0 && entry.file_type().is_dir();
+            if is_folder && is_below && entry.path().join("xqa.toml").exists() {
+                walk.skip_current_dir();
+                folders.entry(top.clone()).or_default().suites.push(entry.into_path());
+                continue;
+            }
             if (is_script(entry.path()) || entry.file_name() == RUN_CUSTOM)
                 && (entry.file_type().is_file() || entry.path().is_file())
             {
@@ -110,13 +121,16 @@ impl Finder {
         })?;
         self.found.append(&mut other.found);
         self.used.extend(other.used);
+        self.played.extend(other.played);
         self.scripts.append(&mut other.scripts);
+        self.suites.append(&mut other.suites);
         Ok(())
     }
 
     fn folder(&mut self, root: &Root, folder: &Path, mut wanted: Wanted) -> Result<()> {
         wanted.files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         wanted.files.dedup_by(|a, b| a.as_os_str() == b.as_os_str());
+        self.suites.append(&mut wanted.suites);
         let first = self.found.len();
         let (lists, scripts): (Vec<_>, Vec<_>) =
             wanted.files.into_iter().partition(|file| file_name(file) == RUN_CUSTOM);
@@ -200,6 +214,7 @@ impl Finder {
                 let path = entry.script_in(folder);
                 let script = scripts.entry(path).or_insert_with_key(|path| {
                     let script = super::entry_script(path);
+                    self.played.extend([path.clone(), path.with_extension("scr")]);
                     self.used.extend([path.clone()].into_iter().chain(path.canonicalize()));
                     self.used.extend(script.iter().flatten().flat_map(|it| it.includes.clone()));
                     script
@@ -222,14 +237,38 @@ impl Finder {
         }
     }
 
+    fn dropped(&self, root: &Root) -> Vec<Test> {
+        let files: HashSet<_> = self.found.iter().map(|it| &it.file).chain(&self.played).collect();
+        let idle = self.scripts.iter().filter(|script| !files.contains(script)).map(|script| {
+            let is_included = self.used.contains(script);
+            (script.clone(), if is_included { Reason::Included } else { Reason::NoLaunch })
+        });
+        let nested = self.suites.iter().flat_map(|suite| {
+            let entries = walkdir::WalkDir::new(suite).sort_by_file_name().into_iter();
+            let paths = entries.filter_entry(is_searched).flatten().map(|it| it.into_path());
+            paths.filter(|it| is_script(it)).map(|it| (it, Reason::OwnSuite(suite.clone())))
+        });
+        let in_use = std::cell::LazyCell::new(|| {
+            self.found.iter().flat_map(|it| &it.test).map(|test| test.vis.as_path()).collect()
+        });
+        let test = |(script, reason): (PathBuf, _)| dropped::test(root, &script, &reason, &in_use);
+        idle.chain(nested).filter_map(test).collect()
+    }
+
     fn finish(mut self, root: Root) -> Suite {
         self.found.retain(|found| !(found.yields_to_users && self.used.contains(&found.file)));
         mark_shared_baselines(&mut self.found);
-        let mut suite =
-            Suite { root, tests: Vec::new(), problems: Vec::new(), scripts: self.scripts };
+        let tests = || self.found.iter().flat_map(|found| &found.test);
+        let inputs = tests().flat_map(|test| test.inputs.iter().cloned()).collect();
+        let dropped = self.dropped(&root);
+        let (tests, problems) = (Vec::new(), Vec::new());
+        let mut suite = Suite { root, tests, dropped, problems, scripts: self.scripts };
         for found in self.found.into_iter().filter(|found| found.wanted) {
             match found.test {
-                Ok(test) => suite.tests.push(test),
+                Ok(mut test) => {
+                    test.guard_inputs(&inputs);
+                    suite.tests.push(test);
+                }
                 Err(error) if suite.problems.last() == Some(&error) => {}
                 Err(error) => suite.problems.push(error),
             }

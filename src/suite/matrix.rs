@@ -27,7 +27,7 @@ pub(super) fn tests(
     };
     let (source, plain) = (Source::read(path)?, root.script_test(path, script)?);
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let recorded = recorded_rows(plain.vis.parent().unwrap_or(Path::new("")), &stem);
+    let recorded = recorded_rows(&plain, &stem);
     let table = rows(matrix, &stem, &recorded).map_err(|error| matrix.position.locate(error))?;
     // Aliases and repeated values can give two rows one name.
     let named: BTreeMap<_, _> =
@@ -58,15 +58,23 @@ pub(super) fn tests(
         }
         let mut test = root.script_test(path, &script)?;
         test.name += &name[stem.len()..];
-        test.vis.set_file_name(row_name::to_path(&name, "vis"));
-        test.prt.set_file_name(row_name::to_path(&name, "prt"));
+        let shared = test.shared.as_mut().map(|(vis, prt)| (vis, prt));
+        for (vis, prt) in [(&mut test.vis, &mut test.prt)].into_iter().chain(shared) {
+            vis.set_file_name(row_name::to_path(&name, "vis"));
+            prt.set_file_name(row_name::to_path(&name, "prt"));
+        }
         tests.push(Test { row: variables.row, negative: variables.negative, ..test });
     }
     Ok(tests)
 }
 
-/// The names of the script's rows that have a baseline in the folder.
-fn recorded_rows(folder: &Path, stem: &str) -> BTreeSet<String> {
+/// The names of the script's rows that have a baseline, be it the platform's or a shared one.
+pub(super) fn recorded_rows(plain: &Test, stem: &str) -> BTreeSet<String> {
+    let files = [&plain.vis].into_iter().chain(plain.shared.as_ref().map(|(vis, _)| vis));
+    files.filter_map(|vis| vis.parent()).flat_map(|folder| rows_in(folder, stem)).collect()
+}
+
+fn rows_in(folder: &Path, stem: &str) -> BTreeSet<String> {
     let prefix = format!("{stem}@");
     let is_row = |entry: &walkdir::DirEntry| {
         entry.depth() > 1 || entry.file_name().as_encoded_bytes().starts_with(prefix.as_bytes())

@@ -1,6 +1,7 @@
 //! Suites: from `xqa.toml`, scripts and `RUN.custom` files to a list of tests.
 
 mod csh;
+mod dropped;
 mod entry;
 mod find;
 mod instructions;
@@ -8,12 +9,14 @@ mod matrix;
 mod matrix_entries;
 mod root;
 mod run_custom;
+mod secrets;
 mod test;
 
 pub use entry::Flags;
 pub use instructions::Instructions;
 pub use matrix_entries::matrix_entries;
 pub use root::Root;
+pub use secrets::Secrets;
 pub use test::Test;
 
 use crate::base::error::{Error, Result};
@@ -49,6 +52,8 @@ impl Options {
 pub struct Suite {
     pub root: Root,
     pub tests: Vec<Test>,
+    /// Scripts that have a baseline and are no longer tests. A run fails on each.
+    pub dropped: Vec<Test>,
     /// Why some files or entries gave no test.
     pub problems: Vec<Error>,
     /// Every script under the paths, be it a test or not.
@@ -63,8 +68,15 @@ impl Suite {
         let entry = entry::Entry::split(words).map_err(Error::Input)?;
         let path = entry.script_in(&here);
         let script = Script::load(&path, &Default::default())?;
-        let test = root.entry_test(&here, entry, Some(&script), &[])?;
-        Ok(Self { root, tests: vec![test], problems: Vec::new(), scripts: vec![path] })
+        let mut test = root.entry_test(&here, entry, Some(&script), &[])?;
+        test.guard_inputs(&test.inputs.iter().cloned().collect());
+        Ok(Self {
+            root,
+            tests: vec![test],
+            dropped: Vec::new(),
+            problems: Vec::new(),
+            scripts: vec![path],
+        })
     }
 
     /// Fails if any file was faulty, or if there is no test.

@@ -3,7 +3,7 @@
 use super::entry::{Entry, either_case};
 use super::{Instructions, Options, Test};
 use crate::base::error::{Blame, Error, Result};
-use crate::script::Script;
+use crate::script::{Command, Script};
 use crate::settings::Settings;
 use std::path::{Path, PathBuf};
 
@@ -17,6 +17,30 @@ pub struct Root {
     caller_autovpath: Option<PathBuf>,
 }
 
+fn may_be_baseline(word: &str) -> bool {
+    word.ends_with(".vis") || word.ends_with(".prt")
+}
+
+/// What follows the `=` of an option, or else the whole word.
+fn value_of(word: &str) -> &str {
+    word.split_once('=').map_or(word, |(_, value)| value)
+}
+
+/// A script's fixtures, and the files that it names in full and that could be taken for baselines.
+fn inputs_of(script: &Script) -> Vec<PathBuf> {
+    let header = &script.header;
+    let commands = script.commands().flat_map(|command| match command {
+        Command::Launch(words) | Command::Run(words) | Command::System(words) => &words[..],
+        _ => &[],
+    });
+    let hooks = header.setup.iter().chain(&header.assess).flat_map(|hook| &hook.words);
+    let words = commands.chain(hooks).chain(header.env.iter().map(|(_, value)| value));
+    let words = words.flat_map(|word| word.split_whitespace().chain([word.as_str()]));
+    let named = words.filter(|word| may_be_baseline(word)).map(|word| Path::new(value_of(word)));
+    let fixtures = header.fixtures.iter().map(|fixture| fixture.source.as_path());
+    fixtures.chain(named.filter(|path| path.is_absolute())).flat_map(Path::canonicalize).collect()
+}
+
 impl Root {
     /// The suite that holds `folder`, a real path.
     pub fn of(folder: &Path, options: &Options) -> Result<Self> {
@@ -27,6 +51,7 @@ impl Root {
             None => Settings::default(),
         };
         options.apply(&mut settings)?;
+        super::Secrets::named(&settings.secrets).remember();
         let autovpath = std::env::var_os("AUTOVPATH").filter(|path| !path.is_empty());
         let unmarked = if folder.starts_with(&here) { &here } else { folder };
         Ok(Self {
@@ -63,9 +88,9 @@ impl Root {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let mut test =
             self.test(path.parent().unwrap_or(path), &stem, path.into(), Some(script))?;
-        let baselines = self.baseline_folder(&test, None);
-        test.vis = baselines.join(format!("{stem}.vis"));
-        test.prt = baselines.join(format!("{stem}.prt"));
+        self.place_baseline(&mut test, None, |folder| {
+            (folder.join(format!("{stem}.vis")), folder.join(format!("{stem}.prt")))
+        });
         Ok(test)
     }
 
@@ -87,14 +112,17 @@ impl Root {
         let autovpath = env.iter().rev().find(|(name, _)| name == "AUTOVPATH");
         let autovpath = autovpath.filter(|it| !it.1.is_empty()).map(|(_, path)| folder.join(path));
         let prefixes = autovpath.is_some() || self.caller_autovpath.is_some();
-        let baselines = self.baseline_folder(&test, autovpath);
-        let baseline = |named: &Option<String>, extension| match named {
+        let baseline = |baselines: &Path, named: &Option<String>, extension| match named {
             // As in QATS, AUTOVPATH goes in front of an absolute name too.
             Some(name) if prefixes => baselines.join(name.trim_start_matches('/')),
             Some(name) => baselines.join(name),
             None => baselines.join(format!("{base}.{extension}")),
         };
-        (test.vis, test.prt) = (baseline(&entry.vis, "vis"), baseline(&entry.prt, "prt"));
+        self.place_baseline(&mut test, autovpath, |folder| {
+            (baseline(folder, &entry.vis, "vis"), baseline(folder, &entry.prt, "prt"))
+        });
+        let arguments = entry.program[1..].iter().filter(|word| may_be_baseline(word));
+        test.inputs.extend(arguments.flat_map(|word| folder.join(value_of(word)).canonicalize()));
 
         let opened_as = PathBuf::from(entry.instructions.clone().unwrap_or(format!("{base}.Dat")));
         test.instructions =
@@ -136,6 +164,10 @@ impl Root {
             env: header.env.clone(),
             vis: PathBuf::new(),
             prt: PathBuf::new(),
+            shared: None,
+            inputs: script.map(inputs_of).unwrap_or_default(),
+            input_in_baseline: None,
+            dropped: None,
             shares_baseline_with: None,
             settings,
             flags: Default::default(),
@@ -155,10 +187,29 @@ impl Root {
     pub fn baselines_of(&self, folder: &Path) -> PathBuf {
         let test =
             Test { folder: folder.into(), settings: self.settings.clone(), ..Test::default() };
-        self.baseline_folder(&test, None)
+        self.baseline_folder(&test, None, self.settings.platform.as_ref())
     }
 
-    fn baseline_folder(&self, test: &Test, own_autovpath: Option<PathBuf>) -> PathBuf {
+    /// `files` gives the `.vis` and the `.prt` in a folder of baselines.
+    fn place_baseline(
+        &self,
+        test: &mut Test,
+        own_autovpath: Option<PathBuf>,
+        files: impl Fn(&Path) -> (PathBuf, PathBuf),
+    ) {
+        let on = |platform| files(&self.baseline_folder(test, own_autovpath.clone(), platform));
+        let platform = test.settings.platform.as_ref();
+        let (own, shared) = (on(platform), platform.map(|_| on(None)));
+        test.shared = shared.filter(|shared| shared.0 != own.0 && shared.1 != own.1);
+        (test.vis, test.prt) = own;
+    }
+
+    fn baseline_folder(
+        &self,
+        test: &Test,
+        own_autovpath: Option<PathBuf>,
+        platform: Option<&String>,
+    ) -> PathBuf {
         let mirrored = |top: &PathBuf| (top.clone(), self.below(&test.folder));
         // A RUN.custom names the folder of its own tests, so nothing is mirrored below that.
         let (mut folder, below) = (self.options.visuals.as_ref().map(mirrored))
@@ -166,7 +217,7 @@ impl Root {
             .or_else(|| own_autovpath.map(|top| (top, Path::new(""))))
             .or_else(|| test.settings.visuals.as_ref().map(mirrored))
             .unwrap_or_else(|| (test.folder.clone(), Path::new("")));
-        folder.extend(&test.settings.platform);
+        folder.extend(platform);
         folder.extend(below);
         folder
     }

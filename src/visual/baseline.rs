@@ -52,7 +52,19 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Whether git has left a pointer in the place of a file that Git LFS keeps.
+pub fn is_lfs_pointer(path: &Path) -> bool {
+    let mut start = [0; 23];
+    File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == *b"version https://git-lfs"
+}
+
 impl Baseline {
+    /// Whether either file does.
+    pub fn exists(&self) -> bool {
+        self.vis.exists() || self.prt.exists()
+    }
+
     /// The drafts are named after both files, since several tests may share one `.vis`.
     fn drafts(&self) -> Self {
         let names = [&self.vis, &self.prt].map(|path| path.file_name().unwrap_or_default());
@@ -86,6 +98,13 @@ impl Baseline {
 
     /// Waits for the sole right to change the files, and settles what a killed writer left.
     pub fn lock(&self) -> io::Result<Writer<'_>> {
+        if let Some(pointer) = [&self.vis, &self.prt].into_iter().find(|it| is_lfs_pointer(it)) {
+            let why = format!(
+                "{} is a Git LFS pointer; fetch it with `git lfs pull`",
+                crate::base::source::shown(pointer)
+            );
+            return Err(io::Error::new(io::ErrorKind::ResourceBusy, why));
+        }
         fs_err::create_dir_all(folder_of(&self.vis))?;
         fs_err::create_dir_all(folder_of(&self.prt))?;
         let folder = fs_err::File::open(folder_of(&self.vis))?;

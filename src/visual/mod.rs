@@ -16,7 +16,7 @@ mod png_diff;
 mod vis;
 
 pub use album::Album;
-pub use baseline::{Baseline, Snapshot, Writer};
+pub use baseline::{Baseline, Snapshot, Writer, is_lfs_pointer};
 pub use colour::parse_colour;
 pub use compare::{Difference, Rules, Tolerance};
 pub use environment::Environment;

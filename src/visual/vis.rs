@@ -107,6 +107,12 @@ impl Checkpoint {
         self.name.split_once('~').map(|(stem, _)| stem)
     }
 
+    /// All that a comparison depends on.
+    fn content(&self) -> impl PartialEq {
+        let hashes = Vec::from_iter(self.pictures.iter().map(|shot| shot.hash));
+        (&self.name, &self.selector, hashes)
+    }
+
     pub fn shot(&self, hash: PixelHash) -> Option<&Shot> {
         self.pictures.iter().find(|shot| shot.hash == hash)
     }
@@ -128,13 +134,12 @@ impl Manifest {
         self.checkpoints.iter().flat_map(|point| &point.pictures).flat_map(Shot::entries).collect()
     }
 
-    /// Whether the two differ in no more than the steps that led to their checkpoints.
+    /// Whether the two have the same pictures under the same names, whatever led to them.
     pub fn shows_the_same(&self, other: &Self) -> bool {
-        let same = |(a, b): (&Checkpoint, &Checkpoint)| {
-            (&a.name, &a.selector, &a.pictures) == (&b.name, &b.selector, &b.pictures)
-        };
-        (self.timing, self.checkpoints.len()) == (other.timing, other.checkpoints.len())
-            && self.checkpoints.iter().zip(&other.checkpoints).all(same)
+        self.checkpoints
+            .iter()
+            .map(Checkpoint::content)
+            .eq(other.checkpoints.iter().map(Checkpoint::content))
     }
 }
 

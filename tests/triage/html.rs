@@ -5,7 +5,7 @@ use crate::stage::{Stage, act, expect, look, play};
 use serde_json::json;
 use std::process::Command;
 use xqa::judge::Mode;
-use xqa::results::TestResult;
+use xqa::results::{Status, TestResult};
 
 #[test]
 fn a_moved_report_of_5000_tests_can_be_searched_filtered_and_inspected() {
@@ -13,12 +13,12 @@ fn a_moved_report_of_5000_tests_can_be_searched_filtered_and_inspected() {
     stage.record("t", &play([look(1), act("Click ok"), look(2)], "plain\n"));
     let mut reporter = stage.reporter(5000);
     for number in 0..4000 {
-        reporter.finished(TestResult::new(format!("a-{number}"), "")).unwrap();
+        reporter.finished(TestResult::new(format!("a-{number}"), "", Status::Passed)).unwrap();
     }
     let changed = play([look(1), act("Click ok"), look(200)], "plain\n");
     let noisy = play([look(1), act("Click ok"), look(2)], [NASTY.as_bytes(), b"\xff\n"].concat());
     for (name, play, copies) in [("it's copy-777", &changed, 998), (NASTY, &noisy, 0)] {
-        let mut result = TestResult::new("t", "t.scr");
+        let mut result = TestResult::new("t", "t.scr", Status::Passed);
         stage.judge(&mut result, play, Mode::Compare, &reporter.test_folder(name));
         let names = (0..copies).map(|number| format!("z-{number}")).chain([name.into()]);
         names.for_each(|name| reporter.finished(TestResult { name, ..result.clone() }).unwrap());

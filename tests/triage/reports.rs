@@ -22,7 +22,9 @@ fn the_worst_status_decides_the_exit_status() {
     ] {
         let mut reporter = stage.reporter(statuses.len());
         for &status in statuses {
-            reporter.finished(TestResult { status, ..TestResult::new("t", "t.scr") }).unwrap();
+            reporter
+                .finished(TestResult { status, ..TestResult::new("t", "t.scr", Status::Passed) })
+                .unwrap();
         }
         assert_eq!(reporter.finish(interrupted).unwrap(), expected, "{statuses:?}");
     }
@@ -32,14 +34,14 @@ fn the_worst_status_decides_the_exit_status() {
 fn any_text_stays_text_in_xml_and_json() {
     let stage = Stage::new();
     let mut reporter = stage.reporter(3);
-    let mut failed = TestResult::new(format!("{NASTY}\0\u{ffff}"), NASTY);
+    let mut failed = TestResult::new(format!("{NASTY}\0\u{ffff}"), NASTY, Status::Passed);
     failed.fail(&Error::Failed(NASTY.into()), None);
     let skipped = TestResult {
         status: Status::Skipped,
         notes: vec![NASTY.into()],
-        ..TestResult::new("s", "")
+        ..TestResult::new("s", "", Status::Passed)
     };
-    for result in [failed.clone(), skipped, TestResult::new("p", "")] {
+    for result in [failed.clone(), skipped, TestResult::new("p", "", Status::Passed)] {
         reporter.finished(result).unwrap();
     }
     reporter.finish(false).unwrap();

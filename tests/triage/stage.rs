@@ -47,6 +47,8 @@ pub fn named(name: &str, shade: u32) -> Step {
 pub struct Play {
     pub steps: Vec<Step>,
     pub output: Vec<u8>,
+    /// The lines of `-T`.
+    pub trace: Vec<String>,
     pub pids: Vec<i32>,
     pub masks: Vec<Rect>,
     pub tolerance: Tolerance,
@@ -148,7 +150,7 @@ impl Stage {
     pub fn judge(&mut self, result: &mut TestResult, play: &Play, mode: Mode, folder: &Path) {
         let (baseline, folder) = (self.baseline(&result.name), folder.to_owned());
         let mut judge = Judge::new(Setup { mode, baseline, folder, ..play.setup.clone() }).unwrap();
-        let (mut output, mut unnamed) = (Vec::new(), 0);
+        let mut unnamed = 0;
         let mut screen = Picture::filled(80, 50, 0);
         for (line, step) in (1..).zip(&play.steps) {
             let text = if let Step::Do(text) = step { text } else { "CompareVisual panel" };
@@ -169,15 +171,16 @@ impl Stage {
                 };
                 let mut scene = Painted { picture, fetches: &mut self.fetches };
                 match judge.checkpoint(&check, &mut scene) {
-                    Ok(lines) => output.extend(lines.bytes()),
+                    Ok(lines) => judge.remark(&[], &lines),
                     Err(error) => return result.fail(&error, Some(place)),
                 }
                 screen.paste(picture, 0, 0);
             }
             judge.step(&place, screen.size(), (0..).zip(screen.rows()));
         }
-        output.extend(&play.output);
-        let ending = Ending { output: &output, pids: &play.pids, complete: !play.crashes };
+        play.trace.iter().for_each(|line| judge.trace(&[], line));
+        let ending =
+            Ending { pids: &play.pids, complete: !play.crashes, ..Ending::of(&play.output) };
         result.absorb(judge.finish(ending, || play.environment.clone()).unwrap());
         if play.crashes {
             result.fail(&Error::Failed("the program crashed".into()), None);
@@ -187,7 +190,7 @@ impl Stage {
     fn start(&self, test: &str) -> TestResult {
         let script = format!("{test}.scr");
         self.write(&script, "Launch xcalc\n");
-        TestResult::new(test, script)
+        TestResult::new(test, script, Status::Passed)
     }
 
     pub fn record_plays(&mut self, test: &str, first: &Play, second: &Play) -> TestResult {

@@ -4,10 +4,16 @@ mod trend;
 
 use super::Spool;
 use crate::history::RunRow;
-use crate::results::Run;
+use crate::results::{Cause, Run};
 use std::io::{self, Write};
 
-pub fn write(run: &Run, recent: &[RunRow], spool: &Spool, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    run: &Run,
+    causes: &[Cause],
+    recent: &[RunRow],
+    spool: &Spool,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     write!(
         out,
         r#"<!doctype html>
@@ -27,6 +33,8 @@ pub fn write(run: &Run, recent: &[RunRow], spool: &Spool, out: &mut dyn Write) -
         style = include_str!("report.css"),
     )?;
     spool.write_json(run, &mut InsideScript(out))?;
+    write!(out, "</script>\n<script id=\"causes\" type=\"application/json\">")?;
+    serde_json::to_writer(InsideScript(out), causes)?;
     let scripts = [
         include_str!("dom.js"),
         include_str!("viewer.js"),

@@ -1,0 +1,32 @@
+//! What a team relies on: no test, baseline or secret is lost, and versions can be compared.
+
+mod dropping;
+mod guards;
+mod latest;
+mod outcomes;
+mod platforms;
+#[path = "../support/mod.rs"]
+mod support;
+
+use support::Suite;
+use xqa::results::{Results, ResultsFolder};
+
+/// The start of a cheap test.
+const SMALL: &str = "Set wm none\nSet gl off\nSet screen 200x100\n";
+
+/// A script that pictures a message.
+fn showing(word: &str) -> String {
+    format!("{SMALL}Launch xmessage -geometry 150x60+0+0 {word}\nCompareScreen as shown\n")
+}
+
+fn read(suite: &Suite, name: &str) -> Vec<u8> {
+    std::fs::read(suite.path(name)).unwrap()
+}
+
+fn text(suite: &Suite, name: &str) -> String {
+    String::from_utf8(read(suite, name)).unwrap()
+}
+
+fn results(suite: &Suite) -> Results {
+    ResultsFolder(suite.path("xqa-results")).load().unwrap()
+}
