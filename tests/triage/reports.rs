@@ -41,6 +41,7 @@ fn any_text_stays_text_in_xml_and_json() {
         notes: vec![NASTY.into()],
         ..TestResult::new("s", "", Status::Passed)
     };
+    failed.name_causes();
     for result in [failed.clone(), skipped, TestResult::new("p", "", Status::Passed)] {
         reporter.finished(result).unwrap();
     }
