@@ -38,8 +38,8 @@ impl History {
         let mut room = u64::from(limits.megabytes) << 19;
         for test in tests {
             let test = test?;
-            // A test that Ctrl-C cut short did not begin to fail.
-            if !test.was_interrupted() {
+            // A test that Ctrl-C cut short did not begin to fail, and the run itself is no test.
+            if !test.was_interrupted() && test.name != crate::results::WHOLE_RUN {
                 let files = add_files(&transaction, id, &test, folder, &mut room)?;
                 add_result(&transaction, id, &test, files)?;
             }

@@ -83,6 +83,8 @@ pub struct Reporter {
     began: Instant,
     /// One line of JSON for each result, so that memory does not grow with the suite.
     spool: BufWriter<File>,
+    /// Whether any test was not skipped. A tentative one that is left out has still been played.
+    has_verdict: bool,
     causes: Causes,
     suspects: suspects::Suspects,
     terminal: terminal::Terminal,
@@ -114,6 +116,7 @@ impl Reporter {
             run,
             began,
             spool,
+            has_verdict: false,
             causes: Causes::default(),
             suspects: suspects::Suspects::default(),
             terminal: terminal::Terminal::new(options),
@@ -170,6 +173,7 @@ impl Reporter {
         result.notes.retain(|note| noted.insert(note.clone()));
         result.kept = kept_files(&self.test_folder(&result.name));
         result.name_causes();
+        self.has_verdict |= result.status != Status::Skipped || result.baseline.is_some();
         self.causes.add(&result);
         self.suspects.add(&result.name, result.status);
         self.run.counts.add(result.status);
@@ -182,7 +186,7 @@ impl Reporter {
     /// Reports a failure that is no one test's.
     pub fn fail_run(&mut self, error: &Error) -> Result<()> {
         self.run.total += 1;
-        self.finished(TestResult::failed("the run", "", error))
+        self.finished(TestResult::failed(crate::results::WHOLE_RUN, "", error))
     }
 
     pub fn counts(&self) -> &crate::results::Counts {
@@ -191,8 +195,7 @@ impl Reporter {
 
     /// Prints the summary, writes the reports, and gives the run's exit status.
     pub fn finish(mut self, interrupted: bool) -> Result<u8> {
-        let has_verdict = self.run.counts.of(|status| status != Status::Skipped) > 0;
-        if !has_verdict && self.run.counts.of(|_| true) > 0 && self.run.shard.is_none() {
+        if !self.has_verdict && self.run.counts.of(|_| true) > 0 && self.run.shard.is_none() {
             self.fail_run(&Error::Failed("every test was skipped, so nothing was checked".into()))?;
         }
         let causes = std::mem::take(&mut self.causes).sorted();

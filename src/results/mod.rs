@@ -10,5 +10,6 @@ pub use folder::{DEFAULT_FOLDER, ResultsFolder, RunFolder, SUMMARY_FILE, replace
 pub use model::{
     Advice, Counts, OUTPUT_FILE, OUTPUT_NAME, PictureChange, Place, Problem, ProblemKind, Purpose,
     RESULTS_VERSION, Recording, Remedy, Results, Run, Shard, Status, TestResult, Verdict,
+    WHOLE_RUN,
 };
 pub use open::{Open, OpenFailure};

@@ -10,6 +10,8 @@ use std::fmt;
 /// The output as it was printed.
 pub const OUTPUT_FILE: &str = "output.prt";
 pub const OUTPUT_NAME: &str = "output.txt";
+/// The name under which a failure is reported that is no one test's.
+pub const WHOLE_RUN: &str = "the run";
 pub const RESULTS_VERSION: u32 = 1;
 
 /// From the best to the worst.

@@ -48,7 +48,8 @@ fn an_old_recording_is_compared_by_the_rule_of_qats() {
     suite.xqa(&[]).exits(1).says("is cut short");
 
     store(&images);
-    suite.xqa(&["-r"]).exits(0);
+    suite.xqa(&["-r"]).exits(2).says("one of OSF's recordings");
+    suite.xqa(&["-r", "--replace-osf"]).exits(0);
     assert!(!Recording::is_at(&suite.own("vis")));
     suite.xqa(&[]).exits(0);
 }

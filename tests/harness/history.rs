@@ -88,7 +88,7 @@ fn runs_may_write_at_once_and_be_killed() {
     let suite = suite_of(&[("skipped", "Requires nothing-here")]);
     let start = || suite.command(&[]).stdout(std::process::Stdio::piped()).spawn().unwrap();
     for run in [(); 8].map(|()| start()) {
-        Outcome::from(run.wait_with_output().unwrap()).exits(0).never_says("history");
+        Outcome::from(run.wait_with_output().unwrap()).exits(1).never_says("history");
     }
     assert_eq!(rows(&suite, &[]).len(), 8);
     for delay in 0..60 {
@@ -97,7 +97,7 @@ fn runs_may_write_at_once_and_be_killed() {
         run.kill().unwrap();
         run.wait().unwrap();
     }
-    suite.xqa(&[]).exits(0).never_says("history");
+    suite.xqa(&[]).exits(1).never_says("history");
     let database = rusqlite::Connection::open(suite.path("xqa-results/history.sqlite")).unwrap();
     let ask = |sql| database.query_row(sql, [], |row| row.get::<_, String>(0)).unwrap();
     assert_eq!(ask("PRAGMA integrity_check"), "ok");

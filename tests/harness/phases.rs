@@ -92,7 +92,7 @@ fn parallel_servers_get_ports_of_their_own() {
 #[test]
 fn an_unmet_requirement_is_a_visible_skip() {
     let suite = suite_of(&[("plotter", "Requires plotter")]);
-    suite.play().exits(0).says("SKIP").says("it requires plotter");
+    suite.play().exits(1).says("SKIP").says("it requires plotter");
     suite.xqa(&["-c", "--set", "features=gpu,plotter"]).exits(0);
     assert_eq!(verdicts(&suite, "xqa-results"), ["plotter passed"]);
 }
