@@ -201,7 +201,7 @@ impl Recorder<'_> {
             Some(end) => self.transcript.drag(&press.spot, &end, press.modifiers, press.button),
             None => {}
         }
-        self.session.nudge(BEAT)?;
+        self.session.wait(BEAT)?;
         self.session.stroke_button(Stroke::Release, Modifiers::NONE, press.button, 1)
     }
 

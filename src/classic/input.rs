@@ -59,7 +59,7 @@ impl Classic<'_, '_> {
         }
         let rapid = [Stroke::Release, Stroke::Press].into_iter().cycle();
         for stroke in rapid.take(if stroke == Stroke::Click { 2 * count as usize - 1 } else { 0 }) {
-            self.player.session.nudge(TICK)?;
+            self.player.session.wait(TICK)?;
             self.player.session.stroke_button(stroke, modifiers, button, 1)?;
             self.state.last_press = self.player.session.now();
         }
@@ -116,7 +116,7 @@ impl Classic<'_, '_> {
         if stroke != Stroke::Click {
             return self.player.session.keys(stroke, &[chord]);
         }
-        self.player.session.nudge(TICK)?;
+        self.player.session.wait(TICK)?;
         self.player.session.tap(chord, TICK)
     }
 

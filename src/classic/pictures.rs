@@ -96,7 +96,10 @@ impl Classic<'_, '_> {
             }),
             None => judge.checkpoint(
                 &check,
-                &mut Unshown { subject: Subject { session, rect, widget: None }, handle },
+                &mut Unshown {
+                    subject: Subject { session, rect, widget: None, hidden: None },
+                    handle,
+                },
             ),
         })
     }

@@ -26,17 +26,18 @@ mod windows;
 pub use display::{Connection, Display, unless_gone};
 pub use folder::Folder;
 pub use input::Held;
+pub use properties::ICONIC;
 pub use screen::Screen;
 pub use start::Request;
-pub use supervisor::{Exit, Owner, Start, Supervisor, kill_descendants};
-pub use timing::BEAT;
+pub use supervisor::{ClientState, Crash, Doing, Exit, Owner, Start, Supervisor, kill_descendants};
+pub use timing::{BEAT, PAUSE};
 pub use variables::{Variables, install_library};
 pub use windows::TopLevel;
 
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::probe::ToolkitBit;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use x11rb::connection::Connection as _;
 use x11rb::protocol::{Event, xproto::Mapping};
@@ -50,8 +51,10 @@ pub struct Desktop {
     pub variables: Variables,
     /// How many times a window has appeared on the root window.
     pub windows_mapped: u64,
-    /// The X clients, as bits, whose sleeps are no longer waited for.
-    habitual_sleepers: u32,
+    /// How many times one has appeared or gone.
+    pub window_changes: u64,
+    /// For each child of the root window, what `windows_mapped` was when it last appeared.
+    pub mapped_at: HashMap<u32, u64>,
     screen: Screen,
     /// Whether the server or the window manager has died, and the test has failed for it.
     is_failure_known: bool,
@@ -95,7 +98,13 @@ impl Desktop {
                         it.height.into(),
                     ));
                 }
-                Event::MapNotify(_) => self.windows_mapped += 1,
+                Event::MapNotify(mapped) => {
+                    self.mapped_at.insert(mapped.window, self.windows_mapped);
+                    self.windows_mapped += 1;
+                    self.window_changes += 1;
+                }
+                Event::UnmapNotify(_) => self.window_changes += 1,
+                Event::DestroyNotify(gone) => _ = self.mapped_at.remove(&gone.window),
                 Event::MappingNotify(change) if change.request == Mapping::KEYBOARD => {
                     self.layout = None
                 }

@@ -6,6 +6,9 @@ use x11rb::protocol::xproto::{
     Atom, AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, Window,
 };
 
+/// A value of `WM_STATE`.
+pub const ICONIC: u32 = 3;
+
 impl Display {
     pub fn atom(&self, name: &str) -> Result<Atom> {
         Ok(self.x.intern_atom(false, name.as_bytes())?.reply()?.atom)
@@ -17,6 +20,10 @@ impl Display {
             self.x.get_property(false, window, self.atom(property)?, AtomEnum::ANY, 0, 256)?;
         let reply = unless_gone(request.reply())?;
         Ok(reply.iter().filter_map(|reply| reply.value32()).flatten().collect())
+    }
+
+    pub fn is_iconic(&self, window: Window) -> Result<bool> {
+        Ok(self.numbers(window, "WM_STATE")?.first() == Some(&ICONIC))
     }
 
     /// Asks the window manager for something, as ICCCM and EWMH have clients do.

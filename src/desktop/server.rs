@@ -90,7 +90,7 @@ pub fn start(
     let mut number = String::new();
     supervisor.settle()?;
     while announcement.read_to_string(&mut number).is_err() && !number.ends_with('\n') {
-        supervisor.stride(Duration::from_millis(100))?;
+        supervisor.tick_towards(supervisor.now() + Duration::from_millis(100))?;
         supervisor.settle()?;
     }
     let Some(number) = number.strip_suffix('\n') else {

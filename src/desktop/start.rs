@@ -53,7 +53,8 @@ impl Desktop {
             display,
             variables,
             windows_mapped: 0,
-            habitual_sleepers: 0,
+            window_changes: 0,
+            mapped_at: Default::default(),
             is_failure_known: false,
             screen,
             layout: None,
@@ -150,6 +151,6 @@ impl Desktop {
             log: None,
         })?;
         self.settle()?;
-        self.pause()
+        self.wait(super::PAUSE)
     }
 }

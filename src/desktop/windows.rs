@@ -132,7 +132,7 @@ impl Display {
     }
 
     /// In each frame, the window to which the window manager has given `WM_STATE` (ICCCM 4.1.3.1).
-    fn clients_in(&self, frames: &[Window]) -> Result<Vec<Option<Window>>> {
+    pub fn clients_in(&self, frames: &[Window]) -> Result<Vec<Option<Window>>> {
         const DEEPEST_CLIENT: usize = 3;
         let mut clients = vec![None; frames.len()];
         let (mut owners, mut level): (Vec<_>, Vec<_>) = frames.iter().copied().enumerate().unzip();

@@ -1,5 +1,6 @@
 //! Commands that ask the toolkit: `Expect`, `WaitFor`, `WaitGone` and `Dump`.
 
+use super::waits::wait_for;
 use crate::base::error::{Error, Result};
 use crate::base::source::suggestion;
 use crate::model::{Role, Selector, Widget, quote};
@@ -57,7 +58,7 @@ fn read_property(session: &mut Session, widget: &Widget, name: &str) -> Result<O
         .or(size.map(Value::word)))
 }
 
-fn check(
+pub fn check(
     session: &mut Session,
     tree: &Widget,
     selector: &Selector,
@@ -86,41 +87,8 @@ pub fn expect(session: &mut Session, selector: &Selector, condition: &Condition)
     if session.is_paced() {
         return wait_for(session, selector, Some(condition));
     }
-    let tree = session.widgets_reaching(selector)?;
+    let tree = session.widgets_for(selector)?;
     check(session, &tree, selector, Some(condition))
-}
-
-pub fn wait_for(
-    session: &mut Session,
-    selector: &Selector,
-    condition: Option<&Condition>,
-) -> Result<()> {
-    let holds = |session: &mut Session, tree: &Widget| {
-        Ok(!selector.find_all(tree).is_empty() && check(session, tree, selector, condition).is_ok())
-    };
-    if session.wait_reaching(Some(selector), holds)? {
-        return Ok(());
-    }
-    let tree = session.widgets_reaching(selector)?;
-    check(session, &tree, selector, condition).map_err(|error| after_waiting(session, error))
-}
-
-pub fn wait_gone(session: &mut Session, selector: &Selector) -> Result<()> {
-    match session.wait_reaching(Some(selector), |_, tree| Ok(selector.find_all(tree).is_empty()))? {
-        true => Ok(()),
-        false => {
-            Err(after_waiting(session, Error::Failed(format!("`{selector}` is still showing"))))
-        }
-    }
-}
-
-fn after_waiting(session: &Session, error: Error) -> Error {
-    match error {
-        Error::Failed(why) => {
-            Error::Failed(format!("after waiting {:?}: {why}", session.settings().wait_limit))
-        }
-        other => other,
-    }
 }
 
 pub fn dump(session: &mut Session, selector: &Selector) -> Result<()> {

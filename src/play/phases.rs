@@ -5,7 +5,7 @@ use crate::base::error::{Error, Result};
 use crate::base::interrupt::is_interrupted;
 use crate::base::source::{Position, shown};
 use crate::results::Place;
-use crate::script::{Hook, Script, Step};
+use crate::script::{Hook, Needs, Script, Step};
 use crate::session::{Outfit, Session};
 use crate::suite::Test;
 use std::time::{Duration, Instant};
@@ -51,7 +51,7 @@ pub struct Production<'a> {
     pub audience: Option<Box<dyn Audience>>,
     pub(super) script: &'a Script,
     options: &'a Options,
-    dialect: Box<dyn Dialect>,
+    pub(super) dialect: Box<dyn Dialect>,
 }
 
 /// The suite's commands for a phase, and then the script's.
@@ -97,7 +97,8 @@ impl<'a> Production<'a> {
         let Player { session, test, .. } = &mut self.player;
         let log = session.folder().kept().join("setup.log");
         hooks(&test.settings.setup, &self.script.header.setup).try_for_each(|(words, place)| {
-            session.run(words, Some(&log)).map_err(|error| (error, place))
+            let outcome = session.run(words, Some(&log));
+            session.account_for_exits(outcome).map_err(|error| (error, place))
         })
     }
 
@@ -112,7 +113,7 @@ impl<'a> Production<'a> {
                 self.player.trace(&step.trace(number).unwrap_or_default());
             }
             let outcome = self.perform(&step);
-            outcome.and(self.finish_step(&place)).map_err(|error| (error, Some(place)))?;
+            outcome.and(self.show_step(&place)).map_err(|error| (error, Some(place)))?;
             if self.dialect.is_over() {
                 break;
             }
@@ -124,7 +125,10 @@ impl<'a> Production<'a> {
     pub fn perform(&mut self, step: &Step) -> Result<()> {
         let player = &mut self.player;
         let started = player.is_timed.then(Instant::now);
-        let outcome = self.dialect.perform(player, step);
+        let outcome = self.dialect.perform(player, step).and_then(|()| {
+            player.session.finish_step(step.command.needs() != Needs::Widgets)?;
+            player.sightings.look(&mut player.session)
+        });
         if let Some(started) = started.filter(|_| player.is_timed) {
             let seconds = started.elapsed().as_secs_f64();
             player.remark(&format!(
@@ -134,7 +138,7 @@ impl<'a> Production<'a> {
         player.session.account_for_exits(outcome)
     }
 
-    fn finish_step(&mut self, place: &Place) -> Result<()> {
+    fn show_step(&mut self, place: &Place) -> Result<()> {
         let Player { session, test, judge, .. } = &mut self.player;
         match judge {
             Some(judge) if test.settings.filmstrip => {
@@ -151,6 +155,8 @@ impl<'a> Production<'a> {
 
     pub(super) fn assess(&mut self) -> Result<(), Failure> {
         let Player { session, test, .. } = &mut self.player;
+        let finished = session.end_haste();
+        session.account_for_exits(finished).map_err(|error| (error, None))?;
         hooks(&test.settings.assess, &self.script.header.assess).try_for_each(|(words, place)| {
             let outcome = session.run(words, None);
             session.account_for_exits(outcome).map_err(|error| (error, place))

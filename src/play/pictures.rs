@@ -2,10 +2,11 @@
 
 use super::aim::visible_rect;
 use super::components::with_path;
+use super::hidden::hidden_part;
 use super::{Player, place_of};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
-use crate::judge::{Check, Judge, Scene};
+use crate::judge::{Check, Hidden, Judge, Scene};
 use crate::model::{Mask, Role, Widget};
 use crate::script::{self, Step, Target};
 use crate::session::Session;
@@ -17,6 +18,7 @@ pub struct Subject<'s> {
     pub rect: Rect,
     /// None for the whole desktop.
     pub widget: Option<Widget>,
+    pub hidden: Option<Hidden>,
 }
 
 impl Scene for Subject<'_> {
@@ -46,21 +48,27 @@ impl Scene for Subject<'_> {
 impl<'s> Subject<'s> {
     /// What can be seen of a target, or the whole screen.
     pub fn of(session: &'s mut Session, target: Option<&Target>) -> Result<Self> {
+        session.require_first_window()?;
         let Some(target @ Target { widget: selector, .. }) = target else {
-            return Ok(Self { rect: session.display().bounds(), widget: None, session });
+            return Ok(Self {
+                rect: session.display().bounds(),
+                widget: None,
+                session,
+                hidden: None,
+            });
         };
         let tree = session.widgets_for(selector)?;
-        let (rect, widget) = with_path(session, &tree, target, |_, path| {
+        let (rect, widget, hidden) = with_path(session, &tree, target, |session, path| {
             let widget = path.last().copied().unwrap_or(&tree);
             let rect = match widget.role {
                 Role::App => widget.rect.intersection(tree.rect),
                 _ => visible_rect(path),
             };
-            Ok((rect, widget.clone()))
+            Ok((rect, widget.clone(), hidden_part(session, path, selector)?))
         })?;
         let rect =
             rect.ok_or_else(|| Error::Failed(format!("no part of `{selector}` is on the screen")))?;
-        Ok(Self { rect, widget: Some(widget), session })
+        Ok(Self { rect, widget: Some(widget), session, hidden })
     }
 }
 
@@ -81,22 +89,22 @@ impl Player<'_> {
         target: Option<&Target>,
         name: &str,
         own: script::Tolerance,
+        allows_hidden: bool,
     ) -> Result<()> {
+        let masks = &self.mask_rects()?;
+        let Subject { rect, widget, hidden, .. } = Subject::of(&mut self.session, target)?;
         let check = Check {
             name,
             selector: &target.map(|target| target.widget.to_string()).unwrap_or_default(),
             widget: target.map_or("screen", |target| target.widget.keyword()),
             place: &place_of(&step.position),
-            masks: &self.mask_rects()?,
+            masks,
             tolerance: self.tolerance(own),
-            hidden: None,
-            allows_hidden: false,
+            hidden,
+            allows_hidden,
         };
-        if self.judge.is_none() {
-            return Subject::of(&mut self.session, target).map(drop);
-        }
         self.with_judge(|session, judge| {
-            judge.checkpoint(&check, &mut Subject::of(session, target)?)
+            judge.checkpoint(&check, &mut Subject { session, rect, widget, hidden: None })
         })
     }
 

@@ -1,11 +1,11 @@
 //! Hands each command to the code that carries it out, and keeps what lasts between commands.
 
 use super::window::{self, Manner};
-use super::{Subject, by_hand, components, expect, files, menu, pointer, select};
+use super::{Subject, by_hand, components, expect, files, menu, pointer, select, waits};
 use crate::base::error::{Error, Result};
 use crate::judge::Judge;
 use crate::model::Mask;
-use crate::script::{Command, Step};
+use crate::script::{Command, Needs, Step};
 use crate::session::Session;
 use crate::suite::Test;
 use crate::visual::Picture;
@@ -42,6 +42,8 @@ pub struct Player<'a> {
     pub(super) stored: HashMap<String, Picture>,
     /// Whether `AutoPerformMonitor` is on.
     pub(super) is_timed: bool,
+    /// Empty unless the test is being recorded.
+    pub(super) sightings: super::sightings::Sightings,
     windows: window::Memory,
 }
 
@@ -54,6 +56,7 @@ impl<'a> Player<'a> {
             masks: test.settings.masks.clone(),
             stored: HashMap::new(),
             is_timed: false,
+            sightings: Default::default(),
             windows: window::Memory::default(),
         }
     }
@@ -65,6 +68,14 @@ impl<'a> Player<'a> {
     /// Carries out one command, and returns when the desktop is idle again.
     pub fn dispatch(&mut self, step: &Step) -> Result<()> {
         let session = &mut self.session;
+        match step.command.needs() {
+            Needs::Widgets => {}
+            Needs::Pixels => {
+                session.end_haste()?;
+                session.catch_up()?
+            }
+            Needs::Time => session.catch_up()?,
+        }
         match &step.command {
             Command::Launch(words) => session.launch(words),
             Command::Run(words) => session.run(words, None),
@@ -88,12 +99,19 @@ impl<'a> Player<'a> {
             Command::Wait(span) => session.wait(*span),
             Command::Expect { widget, condition } => expect::expect(session, widget, condition),
             Command::WaitFor { widget, condition } => {
-                expect::wait_for(session, widget, condition.as_ref())
+                waits::wait_for(session, widget, condition.as_ref())
             }
-            Command::WaitGone(widget) => expect::wait_gone(session, widget),
+            Command::WaitGone(widget) => self.wait_gone(widget),
+            Command::WaitStill(rest) => self.wait_still(*rest),
+            Command::NoWait(command) => {
+                session.begin_haste();
+                let mut inner = step.clone();
+                inner.command = (**command).clone();
+                self.dispatch(&inner)
+            }
             Command::ExpectExit(status) => session.expect_exit(*status),
-            Command::Compare { target, name, tolerance } => {
-                self.compare(step, target.as_ref(), name, *tolerance)
+            Command::Compare { target, name, tolerance, allows_hidden } => {
+                self.compare(step, target.as_ref(), name, *tolerance, *allows_hidden)
             }
             Command::Mask(mask) => self.mask(mask),
             Command::Unmask => {

@@ -62,7 +62,7 @@ pub fn drag(
         session.travel(start)?;
     }
     session.stroke_button(Stroke::Press, modifiers, button, 1)?;
-    session.stride(BEAT)?;
+    session.wait(BEAT)?;
     // Only now, since the press may have raised a window or opened a menu.
     let end = match to {
         DragEnd::Target(target) => aim(session, target, false)?,

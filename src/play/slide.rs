@@ -191,7 +191,7 @@ fn step(session: &mut Session, stepper: Stepper, steps: f64) -> Result<()> {
             Stepper::Keys(keys) => {
                 let chord = Chord { keysym: keys[way], modifiers: Modifiers::default() };
                 session.tap(chord, BEAT)?;
-                session.nudge(BEAT)?;
+                session.wait(BEAT)?;
             }
             Stepper::Clicks(points) => {
                 session.travel(points[way])?;

@@ -2,10 +2,12 @@
 
 use super::Player;
 use super::phases::{Failure, Production, Reached};
+use super::sightings::Sightings;
 use crate::base::error::Result;
 use crate::desktop::files;
 use crate::judge::{Ending, Judge, Mode, Setup};
 use crate::results::Verdict;
+use crate::script::Command;
 use crate::visual::Digest;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -40,11 +42,20 @@ impl Production<'_> {
         self.player.judge = Some(judge);
         let is_new = setup.mode != Mode::Confirm && !self.player.test.vis.exists();
         let mut played = Played::default();
+        if setup.mode == Mode::Record {
+            self.player.sightings = Sightings::of(self.script);
+        }
         let (verdict, late) = self.run(
             |_| true,
             |production, reached| {
                 production.conclude(reached, is_new, &mut played);
-                production.verdict(port, played.failures.is_empty())
+                let printed = production.player.session.output().len();
+                if played.failures.is_empty() && played.left_out.is_none() {
+                    played
+                        .failures
+                        .extend(production.run_out(setup.mode).err().map(|error| (error, None)));
+                }
+                production.verdict(port, printed, played.failures.is_empty())
             },
         );
         played.failures.extend(late);
@@ -72,11 +83,31 @@ impl Production<'_> {
         }
     }
 
-    fn verdict(&mut self, port: Option<u16>, complete: bool) -> Result<Verdict> {
+    /// What is printed in the run-out is kept, but not compared.
+    fn run_out(&mut self, mode: Mode) -> Result<()> {
+        let Player { session, sightings, .. } = &mut self.player;
+        sightings.notes().for_each(|note| session.note(note));
+        if self.dialect.is_over() {
+            return Ok(());
+        }
+        let printed = session.output().len();
+        let outcome = session.run_out();
+        if let Some(late @ [_, ..]) = session.output().get(printed..) {
+            fs_err::write(session.folder().kept().join("run-out.log"), late)?;
+        }
+        let last = self.script.commands().last();
+        if outcome? && mode == Mode::Record && matches!(last, Some(Command::Compare { .. })) {
+            session.note("the screen changed after the last picture and then rested, so that picture may be early; put `WaitFor` or `WaitStill` in front of it".into());
+        }
+        Ok(())
+    }
+
+    /// Compares the first `printed` bytes of the output.
+    fn verdict(&mut self, port: Option<u16>, printed: usize, complete: bool) -> Result<Verdict> {
         let Some(judge) = self.player.judge.take() else { return Ok(Verdict::default()) };
         let session = &mut self.player.session;
-        let (pids, output) = (&session.pids(), &session.output().to_vec());
-        let desktop = &session.folder().path().to_owned();
+        let output = &Vec::from_iter(session.output().iter().copied().take(printed));
+        let (pids, desktop) = (&session.pids(), &session.folder().path().to_owned());
         let ending = Ending { pids, port, desktop, complete, ..Ending::of(output) };
         judge.finish(ending, || session.environment())
     }

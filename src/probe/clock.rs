@@ -1,4 +1,6 @@
 //! Reading the clock.
+//!
+//! Safety: each hook writes only through the pointers that its C function would write through.
 
 use crate::page;
 use crate::shared::{MILLISECOND, Page, SECOND};
@@ -36,6 +38,12 @@ pub unsafe fn read(clock: c_int) -> Option<i64> {
     Some(origin(page, clock)? + page.now.load(SeqCst))
 }
 
+/// A read that the program makes.
+unsafe fn read_counted(clock: c_int) -> Option<i64> {
+    crate::creep::count_read(page::with_virtual_clock().filter(|it| origin(it, clock).is_some())?);
+    read(clock)
+}
+
 /// By system call, because `dlsym` may allocate, and an allocator may be the caller.
 pub unsafe fn read_real(clock: c_int, time: *mut Timespec) -> isize {
     kernel!(CLOCK_GETTIME, clock, time)
@@ -48,11 +56,11 @@ pub unsafe fn real_date() -> i64 {
 }
 
 unsafe fn date() -> i64 {
-    read(REALTIME).unwrap_or_else(|| real_date())
+    read_counted(REALTIME).unwrap_or_else(|| real_date())
 }
 
 pub unsafe fn read_into(clock: c_int, time: *mut Timespec) -> isize {
-    let Some(now) = read(clock) else { return read_real(clock, time) };
+    let Some(now) = read_counted(clock) else { return read_real(clock, time) };
     *time = Timespec::from_nanoseconds(now);
     0
 }
@@ -109,6 +117,6 @@ hooks! {
     fn times |real| (usage: *mut c_void) -> c_long {
         const MONOTONIC: c_int = 1;
         let ticks = real(usage);
-        read(MONOTONIC).map_or(ticks, |now| now / (10 * MILLISECOND))
+        read_counted(MONOTONIC).map_or(ticks, |now| now / (10 * MILLISECOND))
     }
 }

@@ -15,9 +15,14 @@ mod loader;
 #[macro_use]
 mod sys;
 
+mod attention;
 mod clock;
+mod crashes;
+mod creep;
 mod file_times;
 mod identity;
+mod local;
+mod lookups;
 mod mailbox;
 mod opens;
 mod page;
@@ -46,6 +51,8 @@ unsafe extern "C" fn start(count: c_int, arguments: *const *const c_char) {
     server::stand_in_for_xkbcomp(page, core::slice::from_raw_parts(arguments, count as usize));
     page::forget_previous_image(page);
     pools::find_glib();
+    attention::forget_previous_image(page);
+    crashes::prepare(page);
     signals::install(page);
     terminals::unbuffer_output(page);
 }

@@ -8,9 +8,24 @@ pub const RTLD_NEXT: *mut c_void = -1isize as _;
 
 unsafe extern "C" {
     fn dladdr(address: *const c_void, found: *mut [*const c_char; 4]) -> c_int;
-    fn dlerror() -> *const c_char;
+    pub fn dlerror() -> *const c_char;
     pub fn dlopen(file: *const c_char, flags: c_int) -> *mut c_void;
-    fn dlsym(handle: *mut c_void, name: *const c_char) -> *mut c_void;
+    pub fn dlvsym(handle: *mut c_void, name: *const c_char, version: *const c_char) -> *mut c_void;
+}
+
+/// The C library's `dlsym`, which the probe hides too.
+pub unsafe fn real_dlsym() -> unsafe extern "C" fn(*mut c_void, *const c_char) -> *mut c_void {
+    static REAL: AtomicPtr<c_void> = AtomicPtr::new(core::ptr::null_mut());
+    if REAL.load(Relaxed).is_null() {
+        let version = if cfg!(target_arch = "x86_64") { c"GLIBC_2.2.5" } else { c"GLIBC_2.17" };
+        REAL.store(dlvsym(RTLD_NEXT, c"dlsym".as_ptr(), version.as_ptr()), Relaxed);
+    }
+    core::mem::transmute(REAL.load(Relaxed))
+}
+
+pub unsafe fn dlsym(handle: *mut c_void, name: *const c_char) -> *mut c_void {
+    // A tail call would make the caller's caller the one whose `RTLD_NEXT` is meant.
+    core::hint::black_box(real_dlsym()(handle, name))
 }
 
 /// The scope of a library, or null if the program has not loaded it. An interpreter loads its
@@ -86,11 +101,23 @@ macro_rules! call_in {
     };
 }
 
-/// The definition that the probe's own hides.
+/// The definition that the probe's own hides. It is looked up as the library loads, since the first
+/// call may come from a signal handler, where `dlsym` is not safe.
 macro_rules! next {
-    ($($signature:tt)*) => {
-        function!($crate::sys::RTLD_NEXT, $($signature)*).unwrap_or_else(|| $crate::sys::abort())
-    };
+    ($name:ident($($kind:ty),*) $(-> $result:ty)?) => {{
+        unsafe fn find() -> Option<unsafe extern "C" fn($($kind),*) $(-> $result)?> {
+            function!($crate::sys::RTLD_NEXT, $name($($kind),*) $(-> $result)?)
+        }
+        unsafe extern "C" fn prepare() {
+            if find().is_none() {
+                $crate::sys::dlerror();
+            }
+        }
+        #[used]
+        #[unsafe(link_section = ".init_array")]
+        static PREPARE: unsafe extern "C" fn() = prepare;
+        find().unwrap_or_else(|| $crate::sys::abort())
+    }};
 }
 
 /// Defines C functions. One written `name | real | (…)` can call the hidden definition as `real`.

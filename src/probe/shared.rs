@@ -1,6 +1,11 @@
 //! The one definition of what the probe and the supervisor share: a page of memory, mapped from a
 //! file in the desktop's folder. All-zero bytes are its starting state.
 
+#[path = "vitals.rs"]
+mod vitals;
+
+pub use vitals::*;
+
 use core::ffi::CStr;
 use core::sync::atomic::{
     AtomicBool, AtomicI32, AtomicI64, AtomicU8, AtomicU32, AtomicU64, Ordering::SeqCst,
@@ -22,10 +27,13 @@ pub const USER: &CStr = c"qauser";
 /// Resolves without a name server on every machine.
 pub const HOST: &CStr = c"localhost";
 
-/// SIGRTMAX - 3. Valgrind takes SIGRTMAX and Java SIGRTMAX - 2.
-pub const WAKE_SIGNAL: i32 = 61;
+/// SIGURG: debuggers pass it on in silence, it is ignored by default, and few programs use it.
+pub const WAKE_SIGNAL: i32 = 23;
+/// The value that tells the supervisor's signal from any other SIGURG.
+pub const WAKE_MARK: i32 = 0x7871_6121;
 
-pub const MILLISECOND: i64 = 1_000_000;
+pub const MICROSECOND: i64 = 1_000;
+pub const MILLISECOND: i64 = 1_000 * MICROSECOND;
 pub const SECOND: i64 = 1_000 * MILLISECOND;
 pub const NEVER: i64 = i64::MAX;
 
@@ -55,11 +63,10 @@ pub struct Page {
     pub busy: AtomicU32,
     /// A futex, always 0, on which threads wait until all others sleep; `pools.rs` has the reason.
     pub standing_back: AtomicU32,
-    /// A bit for each rank whose own thread is in a plain sleep, and so takes no input.
-    pub deaf: AtomicU32,
     /// How many processes have connected to the X server, and the process of each rank.
     pub clients: AtomicU32,
     pub client_pids: [AtomicI32; RANKS],
+    pub vitals: Vitals,
     /// No slot from this one on has ever been used.
     pub slots_used: AtomicU32,
     pub slots: [Slot; SLOTS],

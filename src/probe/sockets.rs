@@ -94,6 +94,9 @@ hooks! {
         let result = real(fd, address, length);
         if is_x_server {
             keeping_errno(|| toolkits::adopt_thread());
+            if result == 0 {
+                crate::attention::connected(fd);
+            }
         } else if [0, -EINPROGRESS].contains(&from_libc(result as isize)) {
             report_peer(fd, name);
         }

@@ -3,6 +3,8 @@
 //! After very many polls in a row that find nothing, the next one waits for the clock's next move.
 //! The count is far above what work done in idle callbacks needs, and starts anew when the program
 //! draws.
+//!
+//! Safety: `pthread_self` has no preconditions.
 
 use crate::sys::pthread_self;
 use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};

@@ -36,6 +36,7 @@ system_calls! {
     GETSOCKOPT 55 209, GETTID 186 178, GETUID 102 174, IOCTL 16 29, LSEEK 8 62, MMAP 9 222, OPENAT 257 56,
     PIPE2 293 59, PPOLL 271 73, PSELECT 270 72, READ 0 63, READLINKAT 267 78, SENDMSG 46 211,
     SIGPROCMASK 14 135, SOCKET 41 198, STATX 332 291, SYMLINKAT 266 36, TIMERFD_GETTIME 287 87,
+    MUNMAP 11 215, PRCTL 157 167, SIGALTSTACK 131 132, TGKILL 234 131,
     UNAME 63 160, UNLINKAT 263 35, UTIMENSAT 280 88, WRITE 1 64,
 }
 
@@ -63,6 +64,14 @@ pub unsafe fn system_call(number: isize, given: &[isize]) -> isize {
         in("x3") a[3], in("x4") a[4], in("x5") a[5], options(nostack)
     );
     result
+}
+
+/// Fresh memory, all zeros, that takes no room until it is used.
+pub unsafe fn map_private(length: usize) -> Option<*mut u8> {
+    const READ_AND_WRITE: c_int = 3;
+    const PRIVATE_AND_ANONYMOUS: c_int = 0x22;
+    let start = kernel!(MMAP, 0, length, READ_AND_WRITE, PRIVATE_AND_ANONYMOUS, -1, 0);
+    (start > 0).then_some(start as *mut u8)
 }
 
 /// Makes a blocking system call a cancellation point, as the C library's own are.

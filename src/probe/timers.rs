@@ -2,6 +2,8 @@
 //!
 //! The kernel's timer stays disarmed and a slot holds the deadline. When that is due, the wake
 //! signal's handler makes the kernel's timer expire, so it notifies as the program asked.
+//!
+//! Safety: the handler makes only system calls, and calls of functions that were looked up before.
 
 use crate::shared::{NEVER, Page, SECOND, Slot, kind, state};
 use crate::sys::*;

@@ -6,11 +6,13 @@
 //! whoever writes to it and cleared when it has nothing left to do. A client that has written to
 //! the server, or has woken, waits until all before it are clear. A bit that nobody clears only
 //! costs time: the supervisor clears it when all are asleep.
+//!
+//! Safety: the futex is a word of the shared page, which is never unmapped.
 
 use crate::shared::{Page, RANKS};
 use crate::sys::*;
 use crate::{page, server};
-use core::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed, Ordering::SeqCst};
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed, Ordering::SeqCst};
 
 const SERVER: u32 = 1;
 const FUTEX_WAIT_BITSET: c_int = 9;
@@ -18,12 +20,10 @@ const FUTEX_WAKE_BITSET: c_int = 10;
 
 /// This process's bit, or 0 if it takes no turns.
 static OWN: AtomicU32 = AtomicU32::new(0);
-/// The thread that connected first, which is taken to be the one that handles input.
-static INPUT_THREAD: AtomicUsize = AtomicUsize::new(0);
 /// For each descriptor that is an X connection, the bit of its other end.
 static PEERS: [AtomicU32; 1024] = [const { AtomicU32::new(0) }; 1024];
 
-fn set_peer(fd: c_int, bit: u32) {
+pub fn set_peer(fd: c_int, bit: u32) {
     if let Some(peer) = PEERS.get(fd as usize) {
         peer.store(bit, Relaxed);
     }
@@ -38,7 +38,6 @@ pub unsafe fn connecting(fd: c_int, is_server: bool) {
         if OWN.load(Relaxed) == 0 {
             let rank = (page.clients.fetch_add(1, SeqCst) as usize + 1).min(RANKS - 1);
             OWN.store(1 << rank, Relaxed);
-            INPUT_THREAD.store(pthread_self(), Relaxed);
         }
         page.client_pids[OWN.load(Relaxed).ilog2() as usize].store(kernel!(GETPID) as i32, SeqCst);
     }
@@ -69,20 +68,6 @@ pub unsafe fn writing(fd: c_int, write: impl FnOnce() -> isize) -> isize {
     page.busy.fetch_or(peer, SeqCst);
     let result = write();
     await_turn(page, OWN.load(Relaxed));
-    result
-}
-
-/// Tells the supervisor, for the length of `wait`, if that keeps the program from its input.
-pub unsafe fn deaf_if<T>(is_plain_sleep: bool, wait: impl FnOnce() -> T) -> T {
-    let own = OWN.load(Relaxed);
-    let is_own = |page: &&Page| {
-        page.client_pids[own.ilog2() as usize].load(SeqCst) as isize == kernel!(GETPID)
-    };
-    let is_deaf = is_plain_sleep && own != 0 && INPUT_THREAD.load(Relaxed) == pthread_self();
-    let Some(page) = page::get().filter(|_| is_deaf).filter(is_own) else { return wait() };
-    page.deaf.fetch_or(own, SeqCst);
-    let result = wait();
-    page.deaf.fetch_and(!own, SeqCst);
     result
 }
 

@@ -1,12 +1,16 @@
 //! The one way in which a thread waits: it registers its deadline and blocks without one.
+//!
+//! Safety: the limit that a call gets lies in a slot of the shared page, which outlives the call.
 
-use crate::shared::{NEVER, Page, kind, state};
+use crate::shared::{MICROSECOND, MILLISECOND, NEVER, Page, kind, state};
 use crate::sys::*;
 use crate::{clock, mailbox, page, signals, spinning, turns};
 use core::sync::atomic::Ordering::SeqCst;
 
 /// Far away, both as a span and as a time on any clock.
 const FAR_SECONDS: i64 = 1 << 33;
+/// No wait is shorter than Linux's usual timer slack, so a loop of tiny sleeps gets somewhere.
+const SLACK: i64 = 50 * MICROSECOND;
 const INTERRUPTED: isize = -EINTR as isize;
 
 pub struct Wait {
@@ -25,7 +29,7 @@ impl Wait {
         let page = page::with_virtual_clock()?;
         Some(Self {
             page,
-            deadline: clock::deadline_after(page, span.total()),
+            deadline: clock::deadline_after(page, span.total().max(SLACK)),
             toolkits: 0,
             expired_seconds: 0,
         })
@@ -90,10 +94,21 @@ impl Wait {
         let ended = slot.state.swap(state::CLAIMED, SeqCst);
         page::release(slot);
         if ended == state::ASKED {
+            let own = crate::local::get();
+            own.is_answering.set(true);
             keeping_errno(|| mailbox::answer(self.page));
+            own.is_answering.set(false);
         }
         (result, ended != state::WAITING)
     }
+}
+
+/// Keeps the thread where it is, at any point of the program, until the clock has reached `deadline`.
+/// It answers no question there, and cannot be cancelled.
+pub unsafe fn hold_until(page: &'static Page, deadline: i64) {
+    let wait = Wait { page, deadline, toolkits: 0, expired_seconds: 0 };
+    let hold = || while wait.block(0, |limit| kernel!(PPOLL, 0, 0, limit, 0, 0)) != 0 {};
+    if turns::are_taken() { turns::yielding(hold) } else { hold() }
 }
 
 /// Waits in `poll`, `select` or a sleep for `span` nanoseconds, or with no limit; a toolkit's
@@ -111,7 +126,10 @@ pub unsafe fn for_events(
     } else {
         spinning::saw_progress();
     }
-    let span = span.map(|span| span.max(1));
+    // A thread that spins may be waiting for the clock, or for the last fraction of a millisecond.
+    let now = || page::get().map_or(0, |page| page.now.load(SeqCst));
+    let span =
+        span.map(|it| if it == 0 { MILLISECOND - now() % MILLISECOND } else { it.max(SLACK) });
     if !turns::are_taken() {
         return block_for_events(span, call);
     }

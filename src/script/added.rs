@@ -12,7 +12,7 @@ use crate::model::Mask;
 pub(super) const COMMANDS: &[&str] = &[
     "Launch", "Run", "Click", "DoubleClick", "RightClick", "Hover", "Scroll", "Drag", "Menu",
     "Select", "Key", "Expect", "WaitFor", "WaitGone", "ExpectExit", "CompareVisual",
-    "CompareScreen", "Mask", "Unmask", "CompareFile", "Dump",
+    "CompareScreen", "Mask", "Unmask", "CompareFile", "Dump", "WaitStill", "NoWait",
 ];
 
 /// Reads the arguments of `name`, which is one of [`COMMANDS`].
@@ -58,6 +58,13 @@ pub(super) fn command(name: &str, args: &mut Arguments) -> Result<Command> {
             Command::WaitFor { widget, condition }
         }
         "WaitGone" => Command::WaitGone(args.selector()?),
+        "WaitStill" => match args.optional_number().unwrap_or(1.0) {
+            seconds @ 0.001..=3600.0 => {
+                Command::WaitStill(std::time::Duration::from_secs_f64(seconds))
+            }
+            _ => return Err(args.reject("a rest is from 0.001 to 3600 seconds")),
+        },
+        "NoWait" => no_wait(args)?,
         "ExpectExit" if args.remaining() == 0 => Command::ExpectExit(0),
         "ExpectExit" => Command::ExpectExit(args.number::<u8>("a status from 0 to 255")?.into()),
         "CompareVisual" => {
@@ -70,6 +77,23 @@ pub(super) fn command(name: &str, args: &mut Arguments) -> Result<Command> {
         "CompareFile" => Command::CompareFile(args.text("a file")?.into()),
         _ => Command::Dump(args.selector()?),
     })
+}
+
+fn no_wait(args: &mut Arguments) -> Result<Command> {
+    let name = args.text("a command that gives input")?;
+    let inner = match &*name {
+        "NoWait" => None,
+        name if COMMANDS.contains(&name) => Some(command(name, args)?),
+        name if qats::COMMANDS.contains(&name) => Some(qats::command(name, args)?),
+        _ => None,
+    };
+    let why = format!(
+        "`NoWait` goes before a command that gives input, such as `Click`, and `{name}` is none"
+    );
+    inner
+        .filter(Command::gives_input)
+        .map(|it| Command::NoWait(it.into()))
+        .ok_or_else(|| args.position().error(why))
 }
 
 /// `W [component [instance]] [at x y]`.
@@ -109,11 +133,13 @@ fn mask(args: &mut Arguments) -> Result<Mask> {
 }
 
 fn compare(target: Option<Target>, args: &mut Arguments) -> Result<Command> {
-    let (mut name, mut tolerance) = (String::new(), Tolerance::default());
+    let (mut name, mut tolerance, mut allows_hidden) = (String::new(), Tolerance::default(), false);
     loop {
         if name.is_empty() && args.keyword("as") {
             name = args.text("the picture's name")?;
             pictures::check_name(&name).map_err(|message| args.reject(message))?;
+        } else if args.keyword("shown") {
+            allows_hidden = true;
         } else if args.keyword("pixels") {
             tolerance.pixels = Some(args.number("a number of pixels")?);
         } else if args.keyword("distance") {
@@ -122,7 +148,7 @@ fn compare(target: Option<Target>, args: &mut Arguments) -> Result<Command> {
             let similarity = crate::settings::fraction(&args.text("a number from 0 to 1")?);
             tolerance.similarity = Some(similarity.map_err(|message| args.reject(message))?);
         } else {
-            return Ok(Command::Compare { target, name, tolerance });
+            return Ok(Command::Compare { target, name, tolerance, allows_hidden });
         }
     }
 }

@@ -75,6 +75,10 @@ pub enum Command {
         condition: Option<Condition>,
     },
     WaitGone(Selector),
+    /// Until the screen has rested for so long.
+    WaitStill(Duration),
+    /// Gives the input of a command, and goes on while the program is busy with it.
+    NoWait(Box<Command>),
     ExpectExit(i32),
 
     /// `CompareVisual`, or `CompareScreen` with no target. The name is unique in a play.
@@ -82,6 +86,8 @@ pub enum Command {
         target: Option<Target>,
         name: String,
         tolerance: Tolerance,
+        /// The option `shown`: a picture of only the part that shows is good enough.
+        allows_hidden: bool,
     },
     StoreVisual {
         target: Target,
@@ -108,6 +114,52 @@ pub enum Command {
     Continue,
     /// Only in classic scripts.
     Exit,
+}
+
+/// What must be up to date before a command plays.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Needs {
+    /// It reads only widgets, or waits for them.
+    Widgets,
+    /// It gives input or runs something, which comes after the frames that are due.
+    Time,
+    /// It reads the screen or a file, so the programs must have finished their work.
+    Pixels,
+}
+
+impl Command {
+    pub fn needs(&self) -> Needs {
+        use Command::*;
+        match self {
+            Expect { .. } | WaitFor { .. } | WaitGone(_) | Dump(_) | Mask(_) | Unmask | Wait(_) => {
+                Needs::Widgets
+            }
+            Compare { .. }
+            | StoreVisual { .. }
+            | CompareStoredVisual { .. }
+            | CompareFile(_)
+            | WaitStill(_) => Needs::Pixels,
+            _ => Needs::Time,
+        }
+    }
+
+    pub fn gives_input(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            Click { .. }
+                | Hover(_)
+                | Leave { .. }
+                | MovePointer(_)
+                | Button { .. }
+                | Scroll { .. }
+                | Drag { .. }
+                | Menu(_)
+                | Select { .. }
+                | Key { .. }
+                | InputString(_)
+        )
+    }
 }
 
 /// A widget, a Motif component of it, and a place in that.

@@ -78,7 +78,12 @@ pub(super) fn command(name: &str, args: &mut Arguments) -> Result<Command> {
         "Manual" => Command::Manual,
         "CompareVisual" => {
             let target = Some(part(args)?);
-            Command::Compare { target, name: String::new(), tolerance: Tolerance::default() }
+            Command::Compare {
+                target,
+                name: String::new(),
+                tolerance: Tolerance::default(),
+                allows_hidden: false,
+            }
         }
         "StoreVisual" => Command::StoreVisual { target: part(args)?, id: args.text("a name")? },
         "CompareStoredVisual" => {

@@ -51,15 +51,14 @@ impl Session {
     pub fn run_to_end(&mut self, words: &[String], log: Option<&Path>) -> Result<Exit> {
         let pid = self.start_process(Owner::Command, words, log)?;
         self.desktop.settle()?;
-        self.desktop
-            .wait_until(LONGEST_COMMAND, |desktop| Ok(desktop.supervisor.exit_of(pid).is_some()))?;
+        self.wait_until(LONGEST_COMMAND, |it| Ok(it.desktop.supervisor.exit_of(pid).is_some()))?;
         let exit = self.desktop.supervisor.exit_of(pid).cloned().ok_or_else(|| {
             Error::Hung(format!(
                 "time-out: `{}` hangs; start a server in the background, as in `sh -c 'server &'`",
                 words[0]
             ))
         })?;
-        self.desktop.pause()?;
+        self.pause()?;
         Ok(exit)
     }
 
@@ -84,6 +83,7 @@ impl Session {
             return Ok(());
         }
         let last_words = last_lines(printed(self).get(before..).unwrap_or_default());
+        self.account_for_crashes()?;
         Err(Error::Failed(format!("`{}` {}{last_words}", words[0], exit.describe())))
     }
 }

@@ -6,8 +6,9 @@ use x11rb::protocol::xproto::{ConnectionExt, InputFocus, Window};
 
 #[derive(Default)]
 pub struct Focus {
-    /// The windows that were showing when the focus was last given.
-    windows: Vec<Window>,
+    /// The windows that were showing when the focus was last given, each with when it appeared: a
+    /// program that is launched again gets the same ids.
+    windows: Vec<(Window, Option<u64>)>,
 }
 
 impl Session {
@@ -19,7 +20,9 @@ impl Session {
         }
         let (top_levels, pointer) = (self.desktop.display.top_levels()?, self.desktop.pointer()?);
         let ordinary = || top_levels.iter().filter(|top| !top.is_override_redirect);
-        let windows: Vec<_> = ordinary().map(|top| top.client).collect();
+        let windows: Vec<_> = ordinary()
+            .map(|top| (top.client, self.desktop.mapped_at.get(&top.frame).copied()))
+            .collect();
         let chosen = match is_click {
             true => top_levels.iter().rfind(|top| top.frame_rect.contains(pointer)),
             false => ordinary().next_back().filter(|_| windows != self.focus.windows),

@@ -24,7 +24,21 @@ impl Session {
 
     /// Jumps, whatever is held.
     pub fn move_pointer(&mut self, to: Point) -> Result<()> {
+        self.begin_input()?;
         self.desktop.move_pointer(to)
+    }
+
+    fn begin_input(&mut self) -> Result<()> {
+        self.catch_up()?;
+        self.attention.last_input = self.now();
+        Ok(())
+    }
+
+    /// Releases after `hold`.
+    fn let_go(&mut self, held: Held, hold: std::time::Duration) -> Result<()> {
+        self.wait(hold)?;
+        self.attention.last_input = self.now();
+        self.desktop.release(held)
     }
 
     /// The button that went down last, and is still down.
@@ -33,20 +47,22 @@ impl Session {
     }
 
     pub fn turn_wheel(&mut self, button: u8, notches: u32) -> Result<()> {
+        self.begin_input()?;
         self.desktop.turn_wheel(button, notches)
     }
 
     /// Presses a key, and releases it after `hold`.
     pub fn tap(&mut self, chord: Chord, hold: std::time::Duration) -> Result<()> {
+        self.begin_input()?;
         let held = self.desktop.press_key(chord)?;
-        self.nudge(hold)?;
-        self.desktop.release(held)
+        self.let_go(held, hold)
     }
 
     /// Types exactly this character, whatever is locked.
     pub fn tap_character(&mut self, character: char) -> Result<()> {
+        self.begin_input()?;
         let held = self.desktop.press_character(character)?;
-        self.desktop.let_go(held)
+        self.let_go(held, BEAT)
     }
 
     pub fn move_to(&mut self, point: Point) -> Result<()> {
@@ -68,15 +84,15 @@ impl Session {
     /// Jumps, or while a button is held, goes in a straight line as a hand would.
     pub fn travel(&mut self, to: Point) -> Result<()> {
         if self.hands.buttons.is_empty() {
-            return self.desktop.move_pointer(to);
+            return self.move_pointer(to);
         }
         let from = self.desktop.pointer()?;
         let (dx, dy) = (to.x - from.x, to.y - from.y);
         // Toolkits start a drag on one motion and find its target on a later one.
         let steps = (dx.abs().max(dy.abs()) / STRIDE).max(4);
         for step in 1..=steps {
-            self.stride(BEAT)?;
-            self.desktop.move_pointer(from.moved(dx * step / steps, dy * step / steps))?;
+            self.wait(BEAT)?;
+            self.move_pointer(from.moved(dx * step / steps, dy * step / steps))?;
         }
         Ok(())
     }
@@ -104,6 +120,7 @@ impl Session {
         button: u8,
         count: u32,
     ) -> Result<()> {
+        self.begin_input()?;
         match (stroke, self.hands.buttons.iter().position(|(held, _)| *held == button)) {
             (Stroke::Release, Some(index)) => {
                 self.desktop.release(self.hands.buttons.remove(index).1)
@@ -118,9 +135,9 @@ impl Session {
             (Stroke::Click, None) => {
                 self.give_focus(true)?;
                 for _ in 0..count {
-                    self.nudge(BEAT)?;
+                    self.wait(BEAT)?;
                     let held = self.desktop.press_button(button, modifiers)?;
-                    self.desktop.let_go(held)?;
+                    self.let_go(held, BEAT)?;
                 }
                 Ok(())
             }
@@ -136,6 +153,10 @@ impl Session {
 
     pub fn keys(&mut self, stroke: Stroke, chords: &[Chord]) -> Result<()> {
         for &chord in chords {
+            self.begin_input()?;
+            if stroke != Stroke::Release {
+                self.require_window()?;
+            }
             self.give_focus(false)?;
             let earlier = self.hands.keys.iter().position(|(held, _)| held.keysym == chord.keysym);
             match (stroke, earlier) {
@@ -157,15 +178,17 @@ impl Session {
     }
 
     pub fn type_text(&mut self, text: &str) -> Result<()> {
+        self.catch_up()?;
         self.give_focus(false)?;
         for character in text.chars() {
+            self.require_window()?;
             self.tap_character(character)?;
             // These move the focus or open dialogs, which the next character must find done.
             if matches!(character, '\n' | '\t') {
                 self.pause()?;
                 self.give_focus(false)?;
             } else {
-                self.nudge(BEAT)?;
+                self.wait(BEAT)?;
             }
         }
         self.pause()

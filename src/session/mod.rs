@@ -2,6 +2,7 @@
 //!
 //! Only a session knows whether the programs are alive, and nothing below it reaches the supervisor.
 
+mod attention;
 mod commands;
 mod focus;
 mod health;
@@ -10,10 +11,12 @@ mod port;
 mod programs;
 mod sight;
 mod time;
+mod windows;
 mod workplace;
 
 pub use commands::last_lines;
 pub use port::Port;
+pub use time::{FRAMES, Owed};
 
 use crate::base::error::Result;
 use crate::desktop::{Desktop, Request, executable, install_library};
@@ -53,6 +56,12 @@ pub struct Session {
     programs: programs::Programs,
     hands: input::Hands,
     focus: focus::Focus,
+    attention: attention::Attention,
+    windows: windows::Windows,
+    haste: time::Haste,
+    owed: Owed,
+    /// How many of the supervisor's crashes have been judged.
+    crashes_judged: usize,
 }
 
 impl Session {
@@ -78,16 +87,23 @@ impl Session {
         }
         outfit.variables.iter().for_each(|(name, value)| desktop.variables.set(name, value));
         let included: BTreeSet<_> = script.includes.iter().filter_map(|it| it.parent()).collect();
-        let is_expectation = |step: &Step| matches!(step.command, Command::ExpectExit(_));
+        let expected = |step: Step| {
+            if let Command::ExpectExit(status) = step.command { Some(status) } else { None }
+        };
         Ok(Self {
             desktop,
             settings: test.settings.clone(),
             wrap: outfit.wrap,
             work,
             folders: [&*test.folder].into_iter().chain(included).map(PathBuf::from).collect(),
-            programs: programs::Programs::expecting(script.steps().filter(is_expectation).count()),
+            programs: programs::Programs::expecting(script.steps().filter_map(expected).collect()),
             hands: input::Hands::default(),
             focus: focus::Focus::default(),
+            attention: attention::Attention::default(),
+            windows: windows::Windows::default(),
+            haste: time::Haste::None,
+            owed: Owed::Nothing,
+            crashes_judged: 0,
         })
     }
 

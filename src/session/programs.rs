@@ -3,7 +3,7 @@
 use super::Session;
 use super::commands::last_lines;
 use crate::base::error::{Error, Result};
-use crate::desktop::{Exit, Owner, Supervisor, executable};
+use crate::desktop::{Exit, Owner, executable};
 
 struct Program {
     name: String,
@@ -17,34 +17,24 @@ pub struct Programs {
     all: Vec<Program>,
     /// How many of the supervisor's exits have been looked at.
     exits_seen: usize,
-    /// How many `ExpectExit` are still to come.
-    expectations: usize,
+    /// The statuses of the `ExpectExit` lines that are still to come.
+    expectations: Vec<i32>,
 }
 
 impl Programs {
-    pub fn expecting(expectations: usize) -> Self {
+    pub fn expecting(expectations: Vec<i32>) -> Self {
         Self { all: Vec::new(), exits_seen: 0, expectations }
+    }
+
+    /// Whether the script says that this process is to end with this status.
+    pub fn expects(&self, pid: i32, status: i32) -> bool {
+        let is_it = |it: &&Program| it.end.as_ref().is_some_and(|end| end.pid == pid);
+        let program = self.all.iter().find(is_it);
+        program.is_some_and(|it| it.is_end_expected || self.expectations.contains(&status))
     }
 
     pub fn names(&self) -> Vec<String> {
         self.all.iter().map(|program| program.name.clone()).collect()
-    }
-
-    fn update(&mut self, supervisor: &Supervisor) {
-        for exit in &supervisor.exits[self.exits_seen..] {
-            let Owner::Program(number) = exit.owner else { continue };
-            let program = &mut self.all[number];
-            let is_clean = program.end.as_ref().is_none_or(|end| end.status.success());
-            if is_clean && (exit.pid == program.pid || exit.is_crash()) {
-                // After a launcher that forks and exits, its child is the program.
-                let heir = supervisor.processes().find(|process| process.owner == exit.owner);
-                match heir.filter(|_| exit.status.success()) {
-                    Some(heir) => program.pid = heir.pid,
-                    None => program.end = Some(exit.clone()),
-                }
-            }
-        }
-        self.exits_seen = supervisor.exits.len();
     }
 
     fn unexpected_ends(&self) -> impl Iterator<Item = (&str, &Exit)> {
@@ -54,6 +44,37 @@ impl Programs {
 }
 
 impl Session {
+    pub(super) fn update_programs(&mut self) {
+        let (supervisor, programs) = (&self.desktop.supervisor, &mut self.programs);
+        let exits = &supervisor.exits[programs.exits_seen..];
+        for (index, exit) in exits.iter().enumerate() {
+            let Owner::Program(number) = exit.owner else { continue };
+            let Some(program) = programs.all.get_mut(number) else { continue };
+            let is_clean = program.end.as_ref().is_none_or(|end| end.status.success());
+            if !is_clean || !(exit.pid == program.pid || exit.is_crash()) {
+                continue;
+            }
+            // After a launcher that forks and exits, its child is the program, which may have ended
+            // in the same instant.
+            let living = supervisor.processes().find(|it| it.owner == exit.owner).map(|it| it.pid);
+            let is_launcher = !self.windows.owners.contains(&Some(exit.owner));
+            let others =
+                exits.iter().enumerate().filter(|&(at, it)| at != index && it.owner == exit.owner);
+            let ended = others
+                .map(|(_, it)| it)
+                .filter(|_| is_launcher)
+                .max_by_key(|it| !it.status.success());
+            match living.filter(|_| exit.status.success()) {
+                Some(heir) => program.pid = heir,
+                None => {
+                    program.end =
+                        Some(ended.filter(|_| exit.status.success()).unwrap_or(exit).clone())
+                }
+            }
+        }
+        programs.exits_seen = supervisor.exits.len();
+    }
+
     /// Starts a program, and lets time pass until it shows a window or ends.
     pub fn launch(&mut self, words: &[String]) -> Result<()> {
         if self.programs.all.is_empty() {
@@ -76,16 +97,17 @@ impl Session {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
         self.programs.all.push(Program { name, pid, end: None, is_end_expected: false });
         self.desktop.settle()?;
-        self.desktop.wait_until(self.settings.wait_limit, |desktop| {
+        self.wait_until(self.settings.wait_limit, |Session { desktop, .. }| {
             Ok(desktop.windows_mapped > windows
                 || desktop.supervisor.processes().all(|it| it.owner != owner))
         })?;
-        self.desktop.pause()
+        self.pause()?;
+        self.test_windows().map(drop)
     }
 
     /// The last program's exit status, once every program that was launched has ended.
     pub fn ended_with(&mut self) -> Option<i32> {
-        self.programs.update(&self.desktop.supervisor);
+        self.update_programs();
         let statuses =
             self.programs.all.iter().map(|program| program.end.as_ref().map(Exit::number));
         statuses.collect::<Option<Vec<_>>>()?.pop()
@@ -93,7 +115,7 @@ impl Session {
 
     /// The status of the first program, if that has ended by `exit`.
     pub fn exit_status(&mut self) -> Option<i32> {
-        self.programs.update(&self.desktop.supervisor);
+        self.update_programs();
         self.programs.all.first()?.end.as_ref()?.status.code()
     }
 
@@ -103,12 +125,13 @@ impl Session {
     }
 
     pub fn expect_exit(&mut self, expected: i32) -> Result<()> {
-        let (programs, limit) = (&mut self.programs, self.settings.wait_limit);
-        programs.expectations = programs.expectations.saturating_sub(1);
-        self.desktop.wait_until(limit, |desktop| {
-            programs.update(&desktop.supervisor);
-            Ok(programs.unexpected_ends().next().is_some())
+        let limit = self.settings.wait_limit;
+        self.programs.expectations.drain(..self.programs.expectations.len().min(1));
+        self.wait_until(limit, |session| {
+            session.update_programs();
+            Ok(session.programs.unexpected_ends().next().is_some())
         })?;
+        let programs = &mut self.programs;
         // Of several that have ended, the one that fits.
         let ended = programs.all.iter_mut().filter(|it| !it.is_end_expected && it.end.is_some());
         let Some(program) =
@@ -118,21 +141,33 @@ impl Session {
                 "expected an exit, but no program ended within {limit:?}"
             )));
         };
-        program.is_end_expected = true;
         match program.end.as_ref().filter(|end| end.number() != expected) {
-            Some(end) => Err(Error::Failed(format!(
-                "expected exit status {expected}, but `{}` {}",
-                program.name,
-                end.describe()
-            ))),
-            None => Ok(()),
+            // It is reported as the crash that it is.
+            Some(end) if end.is_crash() => {
+                Err(Error::Failed(format!("expected exit status {expected}")))
+            }
+            Some(end) => {
+                program.is_end_expected = true;
+                Err(Error::Failed(format!(
+                    "expected exit status {expected}, but `{}` {}",
+                    program.name,
+                    end.describe()
+                )))
+            }
+            None => {
+                program.is_end_expected = true;
+                Ok(())
+            }
         }
     }
 
-    /// A program's bad end fails the step, unless an `ExpectExit` is still to come. Any end goes
-    /// with another failure, which it probably caused.
+    /// A crash fails the step, and so does a program's bad end unless an `ExpectExit` is still to come.
+    /// Any end goes with another failure, which it probably caused.
     pub fn account_for_exits(&mut self, outcome: Result<()>) -> Result<()> {
-        self.programs.update(&self.desktop.supervisor);
+        if outcome.as_ref().is_err_and(|error| !error.is_verdict()) {
+            return outcome;
+        }
+        self.account_for_crashes()?;
         let describe = |(name, end): (&str, &Exit)| {
             format!(
                 "`{}` {}",
@@ -140,15 +175,17 @@ impl Session {
                 end.describe()
             )
         };
-        let bad: Vec<_> =
-            self.programs.unexpected_ends().filter(|(_, end)| !end.status.success()).collect();
-        if bad.len() > self.programs.expectations || (outcome.is_err() && !bad.is_empty()) {
+        let bad: Vec<_> = self
+            .programs
+            .unexpected_ends()
+            .filter(|(_, end)| {
+                !(end.status.success() || end.is_crash() && self.may_crash(&end.name))
+            })
+            .collect();
+        if bad.len() > self.programs.expectations.len() || (outcome.is_err() && !bad.is_empty()) {
             let last_words = last_lines(self.desktop.supervisor.output.bytes());
-            return Err(match outcome {
-                Err(error @ Error::Machine(_)) => error,
-                _ if bad[0].1.is_crash() => Error::Crashed(describe(bad[0]) + &last_words),
-                _ => Error::Failed(describe(bad[0]) + &last_words),
-            });
+            let kind = if bad[0].1.is_crash() { Error::Crashed } else { Error::Failed };
+            return Err(kind(describe(bad[0]) + &last_words));
         }
         match (outcome, self.programs.unexpected_ends().last()) {
             (Err(Error::Failed(message)), Some(end)) => {
@@ -163,11 +200,17 @@ impl Session {
         let supervisor = &mut self.desktop.supervisor;
         let (printed, exits) = (supervisor.output.bytes().len(), supervisor.exits.len());
         supervisor.end_programs();
+        let crashed = self.account_for_crashes();
         if self.wrap.is_empty() {
+            if let Err(crash) = crashed {
+                self.note(format!("while the desktop was being ended, {crash}"));
+            }
             return Ok(());
         }
+        let supervisor = &self.desktop.supervisor;
         let report = supervisor.output.bytes().get(printed..).unwrap_or_default();
         fs_err::write(self.desktop.folder.kept().join("wrap.log"), report)?;
+        crashed?;
         let is_complaint =
             |exit: &&Exit| exit.was_started && exit.status.code().is_some_and(|code| code != 0);
         match supervisor.exits[exits..].iter().find(is_complaint) {

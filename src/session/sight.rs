@@ -7,10 +7,6 @@ use crate::desktop::{Desktop, Display, Owner, Screen};
 use crate::model::{Role, Selector, Widget};
 use crate::toolkits::{self, Reach};
 use crate::visual::{Environment, Picture};
-use std::time::Duration;
-
-/// A wait looks again after each timer, but no sooner than this, since animations have many.
-const LOOK_INTERVAL: Duration = Duration::from_millis(50);
 
 impl Session {
     pub fn display(&self) -> &Display {
@@ -68,6 +64,9 @@ impl Session {
     }
 
     pub fn widgets_within(&mut self, reach: Reach) -> Result<Widget> {
+        if self.haste == super::time::Haste::Starting {
+            self.catch_up()?;
+        }
         toolkits::snapshot(&mut self.desktop, &self.programs.names(), reach)
     }
 
@@ -99,8 +98,11 @@ impl Session {
     /// a widget is due, so it is waited for.
     pub fn widgets_for(&mut self, selector: &Selector) -> Result<Widget> {
         let tree = self.widgets_reaching(selector)?;
-        if !selector.find_all(&tree).is_empty() || !self.is_paced() {
+        if !selector.find_all(&tree).is_empty() {
             return Ok(tree);
+        }
+        if !self.is_paced() {
+            return self.require_first_window().map(|()| tree);
         }
         self.wait_for_widgets(|_, tree| Ok(!selector.find_all(tree).is_empty()))?;
         self.widgets_reaching(selector)
@@ -114,33 +116,24 @@ impl Session {
         self.wait_reaching(None, holds)
     }
 
-    /// Rows out of view are looked at each time only for a selector that speaks of rows.
+    /// The same, looking at every instant and stopping there. Rows out of view are looked at only for a
+    /// selector that speaks of rows.
     pub fn wait_reaching(
         &mut self,
         selector: Option<&Selector>,
         mut holds: impl FnMut(&mut Self, &Widget) -> Result<bool>,
     ) -> Result<bool> {
         let start = self.now();
-        let end = start + self.settings.wait_limit;
-        loop {
+        let has_held = self.wait_until(self.settings.wait_limit, |session| {
             let tree = match selector.filter(|selector| selector.names_a_row()) {
-                Some(selector) => self.widgets_reaching(selector)?,
-                None => self.widgets()?,
+                Some(selector) => session.widgets_reaching(selector)?,
+                None => session.widgets()?,
             };
-            let now = self.now();
-            if holds(self, &tree)? {
-                if now > start {
-                    // What has just appeared may not be drawn yet.
-                    self.pause()?;
-                }
-                return Ok(true);
-            }
-            if now >= end {
-                return Ok(false);
-            }
-            self.desktop.wait_until(end - now, |desktop| {
-                Ok(desktop.supervisor.now() >= now + LOOK_INTERVAL)
-            })?;
+            holds(session, &tree)
+        })?;
+        if self.now() > start {
+            self.owe(super::Owed::Time(super::FRAMES));
         }
+        Ok(has_held)
     }
 }

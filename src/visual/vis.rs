@@ -12,7 +12,7 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 pub const VIS_VERSION: u32 = 1;
 /// Raise this whenever the pauses between steps or the order of timers change, since they decide
 /// what pictures show.
-pub const TIMING_VERSION: u32 = 1;
+pub const TIMING_VERSION: u32 = 2;
 
 const MANIFEST: &str = "manifest.json";
 const ENVIRONMENT: &str = "environment.json";

@@ -1,21 +1,17 @@
 //! Moves the virtual clock, and wakes those who wait for it one at a time.
 
+use super::calls::Call;
 use super::page::{release, wake};
 use super::{Owner, Supervisor};
 use crate::base::error::Result;
 use crate::desktop::executable;
-use crate::probe::{MILLISECOND, NEVER, RANKS, Slot, kind, state};
+use crate::probe::{MILLISECOND, NEVER, Slot, kind, state};
 use rustix::process::{Pid, Signal, kill_process};
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 fn nanoseconds(span: Duration) -> i64 {
     span.as_nanos().try_into().unwrap_or(NEVER)
-}
-
-/// Xt polls with a zero time-out, for ever, while less than a millisecond is left.
-fn whole_milliseconds(time: i64) -> i64 {
-    time.saturating_add(MILLISECOND - 1) / MILLISECOND * MILLISECOND
 }
 
 impl Supervisor {
@@ -26,19 +22,29 @@ impl Supervisor {
 
     /// Whether the clock must run no faster than real time just now.
     pub fn is_paced(&mut self) -> bool {
-        let mut is_paced = self.always_paced;
+        if self.always_paced {
+            return true;
+        }
+        let mut is_paced = false;
         for process in self.threads.processes_mut().filter(|process| process.owner != Owner::Server)
         {
             let is_new = process.is_entered.is_none();
             let is_entered =
                 *process.is_entered.get_or_insert_with(|| executable::is_entered(process.pid));
-            if is_new && !is_entered && !self.always_paced {
+            if is_new && !is_entered {
                 self.notes.insert(format!(
                     "real time was used, because the probe cannot enter `{}`",
                     process.name
                 ));
             }
             is_paced |= !is_entered;
+        }
+        if let Some(name) = self.find_unseen_waiter().filter(|_| !is_paced) {
+            self.notes.insert(format!(
+                "real time was used while `{name}` waited by a system call of its own, which the probe \
+                 does not see"
+            ));
+            is_paced = true;
         }
         if let Some(peer) = self.peers.find_outsider(&self.page, &self.threads) {
             self.notes.insert(format!(
@@ -50,15 +56,29 @@ impl Supervisor {
         is_paced || self.peers.has_just_closed
     }
 
-    /// A bit for each of the test's X clients that sleeps where it should be reading its input.
-    pub fn deaf_clients(&self) -> u32 {
-        let deaf = self.page.deaf.load(SeqCst);
-        let is_tested = |rank: &usize| self.is_tested(self.page.client_pids[*rank].load(SeqCst));
-        (0..RANKS)
-            .filter(|rank| deaf & (1 << rank) != 0)
-            .filter(is_tested)
-            .map(|rank| 1 << rank)
-            .sum()
+    /// A process with a thread that sleeps under a limit of real time, and so has no slot.
+    fn find_unseen_waiter(&mut self) -> Option<String> {
+        let slots = self.page.used_slots();
+        let has_slot = |tid| {
+            let is_wait = |slot: &&Slot| slot.kind.load(SeqCst) <= kind::TOOLKIT_WAIT;
+            slots
+                .iter()
+                .filter(is_wait)
+                .any(|it| it.tid.load(SeqCst) == tid && it.pid.load(SeqCst) != 0)
+        };
+        let mut found = None;
+        for process in self.threads.processes_mut().filter(|it| it.owner.is_tested()) {
+            for thread in &mut process.threads {
+                let is_unseen = || {
+                    !has_slot(thread.inner_tid)
+                        && Call::of(process.pid, thread.tid).is_some_and(Call::is_timed)
+                };
+                if *thread.waits_unseen.get_or_insert_with(is_unseen) {
+                    found = Some(process.name.clone());
+                }
+            }
+        }
+        found
     }
 
     /// Keeps to real time from now on.
@@ -130,17 +150,6 @@ impl Supervisor {
         Ok(())
     }
 
-    /// Moves the clock of an idle desktop at once, so the timers on the way all fire late.
-    pub fn stride(&mut self, span: Duration) -> Result<()> {
-        self.set_clock(whole_milliseconds(nanoseconds(self.now() + span)))?;
-        self.fire_all_due()
-    }
-
-    /// Moves the clock without firing anything yet, to give the next input a later time stamp.
-    pub fn nudge(&mut self, span: Duration) -> Result<()> {
-        self.set_clock(whole_milliseconds(nanoseconds(self.now() + span)))
-    }
-
     /// Moves the clock of an idle desktop to the next timer, or to `end`, whichever is first.
     pub fn tick_towards(&mut self, end: Duration) -> Result<()> {
         let mut next = self.next_due().map_or(NEVER, |slot| slot.deadline.load(SeqCst));
@@ -148,7 +157,7 @@ impl Supervisor {
             // What the probe does not see may happen at any time.
             next = next.min(nanoseconds(self.now()) + 20 * MILLISECOND);
         }
-        self.set_clock(whole_milliseconds(next.min(nanoseconds(end))))?;
+        self.set_clock(next.min(nanoseconds(end)))?;
         self.fire_all_due()
     }
 }

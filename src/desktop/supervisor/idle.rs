@@ -11,6 +11,8 @@ use std::time::{Duration, Instant};
 /// Less than any other thread needs to be switched in and out.
 const SHORTEST_TURN: Duration = Duration::from_micros(4);
 const BUSY_LOOK: Duration = Duration::from_millis(100);
+/// How much processor time a hasty supervisor waits for.
+const HASTE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(2);
 
 impl Supervisor {
@@ -27,9 +29,13 @@ impl Supervisor {
         // The desktop shares this processor, so it works while the supervisor stands back.
         std::thread::yield_now();
         for round in 1u64.. {
-            let has_served = self.serve(std::mem::take(&mut pause))?;
+            let has_served = self.serve(std::mem::take(&mut pause))? | self.collect_crashes()?;
             match self.threads.sweep(std::mem::replace(&mut look, Look::Thorough))? {
-                Sweep::Still if !has_served && !self.release_sleepers() => break,
+                Sweep::Still
+                    if !has_served && !self.release_sleepers() && !self.collect_crashes()? =>
+                {
+                    break;
+                }
                 Sweep::Still | Sweep::Stirred => {}
                 Sweep::Busy { pid, tid } => {
                     (last_busy, look) = (Some((pid, tid)), Look::Glance);
@@ -52,17 +58,28 @@ impl Supervisor {
                 if busy_for >= limit {
                     return Err(never_idle(last_busy, busy_for));
                 }
+                if let Some((pid, tid)) = last_busy.filter(|_| self.is_hasty && busy_for >= HASTE) {
+                    self.threads.excuse(pid, tid);
+                }
                 next_look = started.elapsed() + BUSY_LOOK;
             }
             self.check_time().map_err(|error| match error {
-                Error::Hung(why) => {
-                    Error::Hung(format!("{why}\nAt that moment {} was busy.", culprit(last_busy)))
-                }
+                Error::Hung(why) => Error::Hung(format!(
+                    "{why}\nAt that moment {} was busy.{}",
+                    culprit(last_busy),
+                    stack(last_busy)
+                )),
                 other => other,
             })?;
         }
         (self.is_idle, self.peers.has_just_closed) = (true, false);
         self.check_time()
+    }
+
+    /// Waits for the threads that were left to keep busy.
+    pub fn end_haste(&mut self) -> Result<()> {
+        self.is_hasty = false;
+        if self.threads.excuse_none() { self.settle() } else { Ok(()) }
     }
 
     /// Lets go of what only the supervisor holds back. True if that may have woken a process.
@@ -121,12 +138,16 @@ fn culprit(busy: Option<(i32, i32)>) -> String {
     }
 }
 
+fn stack(busy: Option<(i32, i32)>) -> String {
+    busy.map(|(pid, tid)| super::backtrace::of_thread(pid, tid)).unwrap_or_default()
+}
+
 fn never_idle(busy: Option<(i32, i32)>, busy_for: Duration) -> Error {
     let culprit = culprit(busy);
     Error::Hung(format!(
         "time-out: the desktop never became idle; {culprit} was still busy after {} s\n\
-         If it only needs longer, use `Set busy_timeout SECONDS`. If it spins until the clock \
-         moves, use `Set clock real`.",
-        busy_for.as_secs()
+         If it only needs longer, use `Set busy_timeout SECONDS`.{}",
+        busy_for.as_secs(),
+        stack(busy)
     ))
 }

@@ -1,9 +1,13 @@
 //! Runs a desktop's processes: starts them, knows when they are idle, moves their clock, and ends
 //! them. Nothing here knows of X. There is one supervisor in a process, on its main thread.
 
+mod backtrace;
+mod calls;
+mod clients;
 mod clock;
 mod confinement;
 mod cpu;
+mod crashes;
 mod filter;
 mod guard;
 mod idle;
@@ -18,6 +22,8 @@ mod terminals;
 mod threads;
 mod watch;
 
+pub use clients::{ClientState, Doing};
+pub use crashes::Crash;
 pub use processes::{Exit, Owner, Start};
 pub use teardown::kill_descendants;
 pub use watch::Process;
@@ -32,6 +38,11 @@ pub struct Supervisor {
     pub output: output::Output,
     /// The ends of processes that no other process of the desktop waited for.
     pub exits: Vec<Exit>,
+    /// In the order in which they came.
+    pub crashes: Vec<Crash>,
+    crashes_read: u32,
+    /// Whether a thread that keeps busy is left to itself, and not waited for.
+    pub is_hasty: bool,
     /// When the test's real time is up.
     pub deadline: Instant,
     pub(super) bus: Option<super::bus::Bus>,
@@ -65,6 +76,9 @@ impl Supervisor {
         Ok(Self {
             output,
             exits: Vec::new(),
+            crashes: Vec::new(),
+            crashes_read: 0,
+            is_hasty: false,
             deadline: Instant::now() + settings.timeout,
             bus: None,
             page,
@@ -95,11 +109,6 @@ impl Supervisor {
 
     pub fn process(&self, pid: i32) -> Option<&Process> {
         self.processes().find(|process| process.pid == pid)
-    }
-
-    /// Whether it is a living process of the test's own.
-    pub fn is_tested(&self, pid: i32) -> bool {
-        self.process(pid).is_some_and(|process| process.owner.is_tested())
     }
 
     /// Every process and thread that was started or seen, living or not.

@@ -3,7 +3,7 @@
 use super::super::folder::Folder;
 use super::threads::Threads;
 use crate::base::error::{Blame, Error, Result};
-use crate::probe::{PAGE_FILE, Page, Slot, WAKE_SIGNAL, kind, state};
+use crate::probe::{PAGE_FILE, Page, Slot, WAKE_MARK, WAKE_SIGNAL, kind, state};
 use crate::settings::{Clock, Settings};
 use memmap2::MmapRaw;
 use rustix::thread::futex;
@@ -20,7 +20,10 @@ impl SharedPage {
             .open(folder.join(PAGE_FILE))?;
         file.set_len(size_of::<Page>() as u64)?;
         // A first write to a hole on a full disk would be a SIGBUS.
-        std::io::Write::write_all(&mut &file, &[0; 16 << 10])?;
+        std::io::Write::write_all(
+            &mut &file,
+            &vec![0; std::mem::offset_of!(Page, slots) + (16 << 10)],
+        )?;
         let page = Self(MmapRaw::map_raw(&file)?);
         let date = settings.date.in_tz(&settings.timezone).blame(Error::Input, "`date`")?;
         page.is_virtual.store(settings.clock == Clock::Virtual, SeqCst);
@@ -65,7 +68,7 @@ pub fn release(slot: &Slot) {
 
 /// Takes a waiting slot to `FIRED` or `ASKED`, and wakes its thread, or for a timer any thread of
 /// its process. False if it was no longer waiting.
-#[expect(unsafe_code, reason = "rustix has no tgkill and no real-time signals")]
+#[expect(unsafe_code, reason = "rustix cannot send a value with a signal")]
 pub fn wake(slot: &Slot, new_state: u32, threads: &Threads) -> bool {
     let (pid, tid) = (slot.pid.load(SeqCst), slot.tid.load(SeqCst));
     if slot.state.compare_exchange(state::WAITING, new_state, SeqCst, SeqCst).is_err() {
@@ -74,12 +77,15 @@ pub fn wake(slot: &Slot, new_state: u32, threads: &Threads) -> bool {
     slot.limit[0].store(slot.expired_seconds.load(SeqCst), SeqCst);
     slot.limit[1].store(0, SeqCst);
     let is_timer = slot.kind.load(SeqCst) > kind::ALARM;
-    // SAFETY: neither call takes a pointer.
+    // A `siginfo_t` as `sigqueue` fills it.
+    let mut details = [0; 32];
+    (details[0], details[2], details[6]) = (WAKE_SIGNAL, libc::SI_QUEUE, WAKE_MARK);
+    // SAFETY: both calls only read `details`, which is as large as a `siginfo_t`.
     let send = |&(pid, tid): &(i32, i32)| unsafe {
         0 == if is_timer {
-            libc::kill(pid, WAKE_SIGNAL)
+            libc::syscall(libc::SYS_rt_sigqueueinfo, pid, WAKE_SIGNAL, &details)
         } else {
-            libc::tgkill(pid, tid, WAKE_SIGNAL)
+            libc::syscall(libc::SYS_rt_tgsigqueueinfo, pid, tid, WAKE_SIGNAL, &details)
         }
     };
     let is_sent =

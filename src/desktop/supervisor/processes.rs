@@ -3,6 +3,7 @@
 use super::super::folder::Folder;
 use super::Supervisor;
 use crate::base::error::{Blame, Error, Result};
+use crate::probe::PROGRAM_VARIABLE;
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -10,9 +11,6 @@ use std::os::fd::OwnedFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
-
-/// Tells whose a process is after it has left its parent and its process group.
-const PROGRAM_VARIABLE: &str = "XQA_PROGRAM";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Owner {
@@ -117,7 +115,7 @@ pub fn owner_of_orphan(pid: i32, started: &BTreeMap<i32, Owner>) -> Owner {
         let variables = String::from_utf8_lossy(&variables).into_owned();
         let value = variables
             .split('\0')
-            .find_map(|it| it.strip_prefix(PROGRAM_VARIABLE)?.strip_prefix('='));
+            .find_map(|it| it.strip_prefix(PROGRAM_VARIABLE.to_str().ok()?)?.strip_prefix('='));
         value?.parse().ok().map(Owner::Program)
     };
     by_group().or_else(by_variable).unwrap_or(Owner::Command)
@@ -136,7 +134,7 @@ impl Supervisor {
             .envs(start.variables)
             .stdin(start.input.map_or(Stdio::null(), Stdio::from));
         if let Owner::Program(number) = start.owner {
-            command.env(PROGRAM_VARIABLE, number.to_string());
+            command.env(&*PROGRAM_VARIABLE.to_string_lossy(), number.to_string());
         }
         let own_log = (!start.owner.is_tested()).then_some(self.launcher.log.as_path());
         let output: OwnedFd = match start.log.or(own_log) {
@@ -185,12 +183,26 @@ impl Supervisor {
         let before = self.exits.len();
         for pid in self.threads.own_children() {
             // A reaped process can no longer say whose it was.
-            let (owner, name) = self.threads.identify(pid);
+            let (mut owner, name) = self.threads.identify(pid);
+            let name = Some(name.to_owned())
+                .filter(|it| !it.is_empty())
+                .unwrap_or_else(|| self.name_of(pid));
+            let born = self
+                .page
+                .vitals
+                .birth_of(pid)
+                .map_or(0, |it| it.program.load(std::sync::atomic::Ordering::SeqCst));
+            if let Some(number) = born.checked_sub(1) {
+                owner = Owner::Program(number as usize);
+            }
             let ended = process::waitpid(Pid::from_raw(pid), process::WaitOptions::NOHANG)?;
             if let Some((_, status)) = ended {
                 let status = ExitStatus::from_raw(status.as_raw());
                 let was_started = self.threads.started.contains_key(&pid);
-                self.exits.push(Exit { pid, owner, name: name.to_owned(), status, was_started });
+                let exit = Exit { pid, owner, name, status, was_started };
+                self.collect_crashes()?;
+                self.note_if_crashed(&exit);
+                self.exits.push(exit);
                 self.threads.ever_seen.insert(pid);
             }
         }

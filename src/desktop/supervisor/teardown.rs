@@ -16,6 +16,8 @@ impl Supervisor {
     pub fn recover(&mut self) {
         interrupt_flag().store(false, Relaxed);
         self.deadline = Instant::now() + self.timeout;
+        self.is_hasty = false;
+        self.is_idle &= !self.threads.excuse_none();
         if !self.is_idle && self.settle_within(Duration::from_millis(200)).is_err() {
             let is_program =
                 |pid: &Pid| matches!(self.threads.identify(pid.as_raw_pid()).0, Owner::Program(_));

@@ -73,6 +73,18 @@ impl Threads {
         TICK * self.processes().filter_map(ticks).sum::<u32>()
     }
 
+    /// Stops waiting for a busy thread.
+    pub fn excuse(&mut self, pid: i32, tid: i32) {
+        let threads = self.processes.get_mut(&pid).into_iter().flat_map(|it| &mut it.threads);
+        threads.filter(|thread| thread.tid == tid).for_each(|thread| thread.is_excused = true);
+    }
+
+    /// Says whether any was excused.
+    pub fn excuse_none(&mut self) -> bool {
+        let threads = self.processes.values_mut().flat_map(|it| &mut it.threads);
+        threads.fold(false, |any, thread| std::mem::take(&mut thread.is_excused) | any)
+    }
+
     pub fn any_calls_itself(&self, inner_pid: i32) -> bool {
         self.is_alive(inner_pid) || self.processes().any(|process| process.inner_pid == inner_pid)
     }

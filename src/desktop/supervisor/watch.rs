@@ -25,6 +25,12 @@ pub struct Process {
 pub struct Thread {
     pub tid: i32,
     pub inner_tid: i32,
+    /// The letter of its state, when it was last seen asleep.
+    pub state: u8,
+    /// Whether it sleeps under a limit of real time; unknown after it has run.
+    pub waits_unseen: Option<bool>,
+    /// Whether it is left to keep busy, as if it slept.
+    pub is_excused: bool,
     status: File,
     pub children: File,
     /// Voluntary and forced switches when it was last seen asleep.
@@ -122,6 +128,9 @@ impl Thread {
         Ok(Self {
             tid,
             inner_tid: tid,
+            state: b'R',
+            waits_unseen: None,
+            is_excused: false,
             status: open("status")?,
             children: open("children")?,
             switches: None,
@@ -200,6 +209,10 @@ impl Process {
                 thread.inner_tid = innermost(text, b"NSpid").unwrap_or(thread.tid);
                 self.inner_pid = innermost(text, b"NStgid").unwrap_or(self.pid);
             }
+            if thread.is_excused && !b"SZTt".contains(&status.state) {
+                (count, index) = (Some(status.threads), index + 1);
+                continue;
+            }
             let was_preempted = thread.switches.map(|old| old.1) != Some(status.switches.1);
             if !b"SZTt".contains(&status.state)
                 || (was_preempted && thread.is_still_queued(self.pid))
@@ -207,9 +220,9 @@ impl Process {
                 thread.rested = 0;
                 return (Sweep::Busy { pid: self.pid, tid: thread.tid }, None);
             }
-            thread.rested = thread.rested.saturating_add(1);
+            (thread.state, thread.rested) = (status.state, thread.rested.saturating_add(1));
             if thread.switches.replace(status.switches) != Some(status.switches) {
-                (sweep, thread.rested) = (Sweep::Stirred, 0);
+                (sweep, thread.rested, thread.waits_unseen) = (Sweep::Stirred, 0, None);
             }
             // A process ends with its last thread, which need not wake the first.
             let is_zombie = status.state == b'Z' && status.threads == 1;

@@ -2,11 +2,9 @@
 
 use crate::base::error::Result;
 use crate::base::geometry::{Point, Rect};
-use crate::desktop::Display;
+use crate::desktop::{Display, ICONIC};
 use crate::script::Decoration;
 use x11rb::protocol::xproto::Window;
-
-pub const ICONIC: u32 = 3;
 
 pub struct Frame {
     pub client: Window,

@@ -8,10 +8,11 @@ mod menu;
 
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
+use crate::desktop::ICONIC;
 use crate::model::{Modifiers, Selector};
 use crate::script::{Decoration, Stroke, WindowAction};
 use crate::session::Session;
-use frame::{Frame, ICONIC};
+use frame::Frame;
 use x11rb::protocol::xproto::{
     ConfigureWindowAux, ConnectionExt, EventMask, GrabMode, InputFocus, StackMode, Window,
 };

@@ -99,6 +99,11 @@ pub unsafe fn is_thread_of(toolkit: ToolkitBit) -> bool {
     of_this_thread() & toolkit as i64 != 0
 }
 
+/// Whether this thread handles events that another reads for it, and is woken through an eventfd.
+pub unsafe fn has_events_relayed() -> bool {
+    is_thread_of(ToolkitBit::Qt)
+}
+
 /// An empty answer means that there is no such widget or property.
 pub unsafe fn answer(question: Question, answer: &mut Answer) {
     if !guard::survives(&mut || _ = pass_on(question.rest(), answer)) {

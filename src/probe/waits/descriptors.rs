@@ -1,10 +1,12 @@
 //! `poll`, `select` and `epoll_wait`.
+//!
+//! Safety: a set is read and written only as far as the count that the kernel is given.
 
+use crate::attention;
 use crate::shared::MILLISECOND;
 use crate::signals::{MASK_BYTES, Mask, without_wake};
 use crate::sys::*;
 use crate::toolkits::qt::event_loop;
-use crate::turns::deaf_if;
 use crate::waiter::for_events;
 use core::ptr::null;
 
@@ -25,8 +27,43 @@ unsafe fn with_span(span: *const Timespec, wait: impl FnOnce(Option<i64>) -> c_i
 unsafe fn poll_for(fds: *mut PollFd, count: usize, span: Option<i64>, mask: *const Mask) -> c_int {
     without_wake(mask, |mask| {
         let wait = || for_events(span, |limit| kernel!(PPOLL, fds, count, limit, mask, MASK_BYTES));
-        to_libc(deaf_if(count == 0, || event_loop::polling(fds, count, wait)).0) as c_int
+        let watched = (0..if fds.is_null() { 0 } else { count }).map(|index| (*fds.add(index)).fd);
+        let wait = || event_loop::polling(fds, count, wait);
+        to_libc(attention::waiting(watched, span, wait).0) as c_int
     })
+}
+
+const FD_SET_BYTES: usize = 128;
+
+/// Memory for the sets of a `select` that has more descriptors than an `fd_set`.
+struct Scratch {
+    start: *mut u8,
+    length: usize,
+}
+
+impl Scratch {
+    unsafe fn of(length: usize) -> Option<Self> {
+        let start = map_private(length)?;
+        Some(Self { start, length })
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // SAFETY: the mapping is this value's own.
+        unsafe { kernel!(MUNMAP, self.start, self.length) };
+    }
+}
+
+/// `FDSize` of proc_pid_status(5).
+unsafe fn descriptor_table_size() -> usize {
+    const KEY: &[u8] = b"FDSize:\t";
+    let mut status = [0u8; 512];
+    let file = kernel!(OPENAT, AT_FDCWD, c"/proc/self/status".as_ptr(), O_CLOEXEC);
+    kernel!(READ, file, status.as_mut_ptr(), status.len());
+    kernel!(CLOSE, file);
+    let line = status.split(|&byte| byte == b'\n').find_map(|line| line.strip_prefix(KEY));
+    line.and_then(|digits| str::from_utf8(digits).ok()?.parse().ok()).unwrap_or(0)
 }
 
 unsafe fn select_for(
@@ -35,18 +72,30 @@ unsafe fn select_for(
     span: Option<i64>,
     mask: *const Mask,
 ) -> (c_int, i64) {
-    // A time-out empties the sets, and the wait may have to go on after one.
-    let mut wanted = [[0u8; 128]; 3];
-    let bytes = (count.max(0) as usize).div_ceil(8).min(128);
     let given = || sets.into_iter().enumerate().filter(|(_, set)| !set.is_null());
-    given().for_each(|(index, set)| set.copy_to(wanted[index].as_mut_ptr(), bytes));
+    // A time-out empties the sets, and the wait may have to go on after one.
+    let (mut small, mut large) = ([0u8; 3 * FD_SET_BYTES], None);
+    let mut bytes = (count.max(0) as usize).div_ceil(8);
+    if bytes > FD_SET_BYTES {
+        // A program may give its limit of files as the count, with sets of the usual size. The kernel
+        // reads no further than its table of descriptors goes.
+        bytes = bytes.min(descriptor_table_size().div_ceil(8).max(FD_SET_BYTES));
+        large = (bytes > FD_SET_BYTES).then(|| Scratch::of(3 * bytes)).flatten();
+    }
+    let (wanted, bytes) = match &large {
+        Some(scratch) => (scratch.start, bytes),
+        None => (small.as_mut_ptr(), bytes.min(FD_SET_BYTES)),
+    };
+    given().for_each(|(index, set)| set.copy_to(wanted.add(index * bytes), bytes));
+    let last = if sets[0].is_null() { 0 } else { count.min(8 * bytes as c_int) };
+    let watched = (0..last).filter(|fd| *wanted.add(*fd as usize / 8) >> (fd % 8) & 1 != 0);
     let (result, left) = without_wake(mask, |mask| {
         let mask = [mask as usize, MASK_BYTES];
         let call = |limit| {
-            given().for_each(|(index, set)| set.copy_from(wanted[index].as_ptr(), bytes));
+            given().for_each(|(index, set)| set.copy_from(wanted.add(index * bytes), bytes));
             kernel!(PSELECT, count, sets[0], sets[1], sets[2], limit, mask.as_ptr())
         };
-        deaf_if(count <= 0 || given().next().is_none(), || for_events(span, call))
+        attention::waiting(watched, span, || for_events(span, call))
     });
     (to_libc(result) as c_int, left)
 }
@@ -61,8 +110,8 @@ unsafe fn epoll_for(
 ) -> c_int {
     let real = next!(epoll_pwait(c_int, *mut c_void, c_int, c_int, *const Mask) -> c_int);
     without_wake(mask, |mask| {
-        if span.is_none() && !crate::turns::are_taken() {
-            return real(fd, events, most, -1, mask);
+        if most <= 0 {
+            return real(fd, events, most, 0, mask);
         }
         let wait = |limit| loop {
             let mut polled = PollFd::readable(fd);
@@ -77,7 +126,7 @@ unsafe fn epoll_for(
                 return taken;
             }
         };
-        to_libc(for_events(span, wait).0) as c_int
+        to_libc(attention::waiting([fd].into_iter(), span, || for_events(span, wait)).0) as c_int
     })
 }
 

@@ -1,6 +1,8 @@
 //! Waiting for another thread or process: conditions, locks, semaphores, futexes, queues, signals.
 //!
 //! The C library reads the limit again after each signal, so changing it ends these waits.
+//!
+//! Safety: each hook passes its pointers on unchanged, but for the limit.
 
 use crate::clock;
 use crate::signals::{Mask, without_wake};
@@ -90,9 +92,6 @@ unsafe fn futex(arguments: [isize; 6]) -> isize {
 
 /// Before glibc 2.36 `dlsym` finds an older function of this name, for another kind of condition.
 unsafe fn current_cond_timedwait() -> Option<unsafe extern "C" fn(Object, Object, Limit) -> c_int> {
-    unsafe extern "C" {
-        fn dlvsym(handle: Object, name: *const c_char, version: *const c_char) -> Object;
-    }
     use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
     static CACHE: AtomicPtr<c_void> = AtomicPtr::new(core::ptr::null_mut());
     let version = if cfg!(target_arch = "x86_64") { c"GLIBC_2.3.2" } else { c"GLIBC_2.17" };

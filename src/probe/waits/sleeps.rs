@@ -1,9 +1,11 @@
 //! Sleeping.
+//!
+//! Safety: each hook uses its pointers as its C function would.
 
 use crate::shared::{MILLISECOND, SECOND};
 use crate::sys::*;
 use crate::waiter::for_events;
-use crate::{clock, page, turns};
+use crate::{attention, clock, page};
 use core::ptr::null_mut;
 use core::sync::atomic::Ordering::SeqCst;
 
@@ -13,7 +15,7 @@ unsafe fn nap(span: i64) -> (isize, i64) {
 
 /// Even a sleep of nothing takes time, as it really does: loops sleep so until a deadline has passed.
 unsafe fn sleep_for(span: i64, left: *mut Timespec) -> isize {
-    let (result, rest) = turns::deaf_if(true, || nap(span.max(1)));
+    let (result, rest) = attention::waiting([].into_iter(), Some(1), || nap(span.max(1)));
     if result < 0 && !left.is_null() {
         *left = Timespec::from_nanoseconds(rest);
     }

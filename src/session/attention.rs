@@ -1,0 +1,131 @@
+//! The end of a step: time passes until each program is back at its events.
+
+use super::Session;
+use crate::base::error::{Error, Result};
+use crate::desktop::{ClientState, Doing};
+use std::collections::HashMap;
+use std::time::Duration;
+
+/// How long a program with a window may stay away before it is not responding, unless `wait_limit` is
+/// longer; and the same in real time.
+const LONG_STRETCH: Duration = Duration::from_secs(120);
+const LONG_REAL_STRETCH: Duration = Duration::from_secs(20);
+/// After this, a program that has no window is no longer waited for, one that sleeps beside another's
+/// new window is taken to wait for that, and one that keeps looking for events is taken to poll.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// A program that used to wait for events may look for them while it shows the progress of a callback.
+const PATIENCE_WITH_FORMER_LISTENER: Duration = Duration::from_secs(60);
+/// A program that polls looks for events at least this often.
+const LONGEST_POLL: Duration = Duration::from_secs(2);
+
+/// What is known of an X client from earlier instants.
+#[derive(Default)]
+struct Habits {
+    has_listened: bool,
+    /// How many windows had appeared when it was last at its events.
+    windows_then: u64,
+    polls: bool,
+    /// Whether it has used up the `PATIENCE` since it last listened.
+    was_waited_for: bool,
+}
+
+#[derive(Default)]
+pub struct Attention {
+    habits: HashMap<i32, Habits>,
+    /// When the programs last had something to react to.
+    pub last_input: Duration,
+}
+
+impl Session {
+    /// The clients that are not at their events.
+    fn absent_clients(&mut self) -> Vec<ClientState> {
+        let (mut clients, now) = (self.desktop.supervisor.clients(), self.now());
+        let Attention { habits, last_input } = &mut self.attention;
+        clients.retain(|client| {
+            let habits = habits.entry(client.pid).or_default();
+            let windows_then = self.desktop.windows_mapped;
+            if client.doing == Doing::Listening {
+                *habits = Habits { has_listened: true, windows_then, ..Habits::default() };
+                return false;
+            }
+            let has_looked = |at| at >= *last_input && now - at <= LONGEST_POLL;
+            let is_polling = habits.polls && client.looked_at.is_some_and(has_looked);
+            if is_polling {
+                habits.windows_then = windows_then;
+            }
+            !is_polling
+        });
+        clients
+    }
+
+    /// Whether the step need not wait for a client, which has been away for `away`.
+    fn is_excused(
+        &mut self,
+        client: &ClientState,
+        absent: &[ClientState],
+        away: Duration,
+    ) -> Result<bool> {
+        let (windows, now) = (self.test_windows()?, self.now());
+        let habits = self.attention.habits.entry(client.pid).or_default();
+        habits.was_waited_for |= away >= PATIENCE;
+        let patience = if habits.has_listened { PATIENCE_WITH_FORMER_LISTENER } else { PATIENCE };
+        if away >= patience && client.looked_at.is_some_and(|at| now - at <= LONGEST_POLL) {
+            habits.polls = true;
+            return Ok(true);
+        }
+        let is_absent = |pid| absent.iter().any(|it| it.pid == pid);
+        let is_new = |frame| self.desktop.mapped_at.get(&frame) >= Some(&habits.windows_then);
+        let waits_for_another =
+            windows.iter().any(|it| it.pid.is_some_and(|pid| !is_absent(pid)) && is_new(it.frame));
+        let has_window = windows.iter().any(|it| it.pid == Some(client.pid));
+        Ok(match client.doing {
+            Doing::Listening | Doing::Prompting | Doing::StoppedByDebugger => true,
+            Doing::Blocked if waits_for_another => true,
+            Doing::Dozing if waits_for_another => habits.was_waited_for,
+            _ => !has_window && habits.was_waited_for,
+        })
+    }
+
+    /// Lets time pass until each program is back at its events, or waits for another that is, or a
+    /// debugger has stopped it. True if that took any time.
+    pub fn await_attention(&mut self) -> Result<bool> {
+        let start = self.now();
+        loop {
+            let (absent, away) = (self.absent_clients(), self.now() - start);
+            let mut awaited = None;
+            for client in &absent {
+                if !self.is_excused(client, &absent, away)? {
+                    awaited = awaited.or(Some(*client));
+                }
+            }
+            let Some(client) = awaited else { return Ok(!away.is_zero()) };
+            let stretch = if self.is_paced() { LONG_REAL_STRETCH } else { LONG_STRETCH };
+            let limit = stretch.max(self.settings.wait_limit);
+            if away >= limit {
+                return Err(self.not_responding(&client, limit));
+            }
+            let marks =
+                [PATIENCE, PATIENCE_WITH_FORMER_LISTENER].into_iter().filter(|&it| it > away);
+            self.desktop.tick_towards(start + marks.fold(limit, Duration::min))?;
+        }
+    }
+
+    fn not_responding(&mut self, client: &ClientState, limit: Duration) -> Error {
+        let (name, backtrace) = self.desktop.supervisor.describe_client(client);
+        let state = if client.doing == Doing::Stopped { "it is stopped" } else { "it is blocked" };
+        Error::Hung(format!(
+            "`{name}` is not responding: it took no event for {limit:?}, and {state}{}{backtrace}",
+            if backtrace.is_empty() { "" } else { " in" }
+        ))
+    }
+
+    /// The name of a program whose windows show, but whose widgets cannot be read just now.
+    pub fn unreadable_program(&mut self) -> Result<Option<String>> {
+        let absent = self.absent_clients();
+        let windows = if absent.is_empty() { Vec::new() } else { self.test_windows()? };
+        let shows = |client: &&ClientState| windows.iter().any(|it| it.pid == Some(client.pid));
+        let process =
+            absent.iter().find(shows).and_then(|it| self.desktop.supervisor.process(it.pid));
+        Ok(process.map(|process| process.name.clone()))
+    }
+}
