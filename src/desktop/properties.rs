@@ -3,7 +3,7 @@
 use super::display::{Display, unless_gone};
 use crate::base::error::Result;
 use x11rb::protocol::xproto::{
-    Atom, AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, Window,
+    Atom, AtomEnum, ClientMessageEvent, ConnectionExt, EventMask, GrabMode, GrabStatus, Window,
 };
 
 /// A value of `WM_STATE`.
@@ -24,6 +24,23 @@ impl Display {
 
     pub fn is_iconic(&self, window: Window) -> Result<bool> {
         Ok(self.numbers(window, "WM_STATE")?.first() == Some(&ICONIC))
+    }
+
+    /// Whether a client has grabbed the pointer. The server says so before it finds that this grab's
+    /// window is not viewable, so nothing is grabbed and no program is told.
+    pub fn is_pointer_grabbed(&mut self) -> Result<bool> {
+        let (window, mode, none) = (self.inbox()?, GrabMode::ASYNC, x11rb::NONE);
+        let request = self.x.grab_pointer(
+            false,
+            window,
+            EventMask::NO_EVENT,
+            mode,
+            mode,
+            none,
+            none,
+            x11rb::CURRENT_TIME,
+        )?;
+        Ok(request.reply()?.status == GrabStatus::ALREADY_GRABBED)
     }
 
     /// Asks the window manager for something, as ICCCM and EWMH have clients do.

@@ -7,6 +7,8 @@ pub struct Quirks {
     pub lies_over_later_siblings: bool,
     /// It lets no click through to a widget under it.
     pub is_opaque: bool,
+    /// A plain container does not cut off what it draws beyond that.
+    pub overhangs_panels: bool,
     /// It is a window that is drawn inside another, such as a document of many.
     pub is_inner_window: bool,
     /// It is a menu or a dialog that is drawn inside its window.

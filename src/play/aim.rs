@@ -1,6 +1,7 @@
 //! Finds the point at which a click reaches a widget and nothing else.
 
 use super::components::with_path;
+use super::landing::land;
 use super::scroll::{scroll_to, view_of};
 use super::trail::visit;
 use crate::base::error::{Error, Result};
@@ -60,7 +61,7 @@ fn require_enabled(path: &[&Widget], name: &str) -> Result<()> {
     }
 }
 
-/// `must_be_enabled` is for input that an insensitive widget would ignore.
+/// `must_be_enabled` is for input that must reach the widget, and that an insensitive one would ignore.
 pub fn aim(session: &mut Session, target: &Target, must_be_enabled: bool) -> Result<Point> {
     let (tree, name) = (session.widgets_for(&target.widget)?, target.widget.to_string());
     with_path(session, &tree, target, |session, path| {
@@ -71,12 +72,15 @@ pub fn aim(session: &mut Session, target: &Target, must_be_enabled: bool) -> Res
         match target.place {
             Anchor::Offset(offset) => match rect.origin().moved(offset.x, offset.y) {
                 point if rect.contains(point) && !target.is_part() => {
-                    approach(session, path, Some(offset), &name)
+                    approach(session, path, Some(offset), &name, must_be_enabled)
                 }
                 point => Ok(point),
             },
-            _ if target.is_part() => aim_at(session, path, &name),
-            _ => approach(session, path, None, &name),
+            _ if target.is_part() => match aim_at(session, path, &name)? {
+                point if must_be_enabled => land(session, path, point, &name),
+                point => Ok(point),
+            },
+            _ => approach(session, path, None, &name, must_be_enabled),
         }
     })
 }
@@ -84,7 +88,7 @@ pub fn aim(session: &mut Session, target: &Target, must_be_enabled: bool) -> Res
 /// The point at which to click the last widget of `path`, which must be sensitive.
 pub fn aim_to_click(session: &mut Session, path: &[&Widget], name: &str) -> Result<Point> {
     require_enabled(path, name)?;
-    approach(session, path, None, name)
+    approach(session, path, None, name, true)
 }
 
 /// Scrolls the widget, or the point at `offset` in it, into view, and aims there.
@@ -93,12 +97,15 @@ fn approach(
     path: &[&Widget],
     offset: Option<Point>,
     name: &str,
+    must_land: bool,
 ) -> Result<Point> {
     let aim = |session: &mut Session, path: &[&Widget]| {
         let corner = path[path.len() - 1].rect.origin();
         let spot = offset.map(|it| Rect::new(corner.x + it.x, corner.y + it.y, 1, 1));
         let spot = spot.map(|rect| Widget { rect, ..Widget::default() });
-        aim_at(session, &[path, spot.as_ref().as_slice()].concat(), name)
+        let path = [path, spot.as_ref().as_slice()].concat();
+        let point = aim_at(session, &path, name)?;
+        if must_land { land(session, &path, point, name) } else { Ok(point) }
     };
     match scroll_to(session, path, offset, name)? {
         Some(trail) => visit(session, &trail, aim),

@@ -76,6 +76,18 @@ fn whole(path: &[&Widget]) -> Rect {
     }
 }
 
+/// Whether a parent cuts off what its child draws beyond it.
+fn clips(pair: &[&Widget]) -> bool {
+    !(pair[1].quirks.overhangs_panels && pair[0].role == Role::Panel && pair[0].window == 0)
+}
+
+/// The part of the last widget of `path` that is drawn, and so goes into its picture.
+pub fn drawn_rect(path: &[&Widget]) -> Option<Rect> {
+    let is_content = whole(path) != path.last()?.rect;
+    let clipping = path.windows(2).filter(|pair| is_content || clips(pair)).map(|pair| pair[0]);
+    super::aim::visible_rect(&Vec::from_iter(clipping.chain(path.last().copied())))
+}
+
 /// `path` leads from the desktop to the widget. Fails if none of that shows.
 pub fn hidden_part(session: &Session, path: &[&Widget], name: &Selector) -> Result<Option<Hidden>> {
     let (windows, all): (Vec<_>, Vec<_>) = match path {
@@ -90,7 +102,9 @@ pub fn hidden_part(session: &Session, path: &[&Widget], name: &Selector) -> Resu
     }
     let size = area(&showing.parts);
     for pair in path.windows(2).skip(2).rev() {
-        showing.clip(pair[0].rect, || format!("the edge of its {}", pair[0].role))?;
+        if clips(pair) {
+            showing.clip(pair[0].rect, || format!("the edge of its {}", pair[0].role))?;
+        }
         for cover in pair[0].over(pair[1]).filter(|it| it.quirks.is_inner_window) {
             showing.cover(cover.rect, || Ok(format!("the {}", cover.summary())))?;
         }

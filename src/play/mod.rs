@@ -6,6 +6,7 @@ mod components;
 mod expect;
 mod files;
 mod hidden;
+mod landing;
 mod menu;
 mod phases;
 mod pictures;

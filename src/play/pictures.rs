@@ -1,8 +1,7 @@
 //! Commands that hand something to the judge: pictures, their masks, and files.
 
-use super::aim::visible_rect;
 use super::components::with_path;
-use super::hidden::hidden_part;
+use super::hidden::{drawn_rect, hidden_part};
 use super::{Player, place_of};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
@@ -62,7 +61,7 @@ impl<'s> Subject<'s> {
             let widget = path.last().copied().unwrap_or(&tree);
             let rect = match widget.role {
                 Role::App => widget.rect.intersection(tree.rect),
-                _ => visible_rect(path),
+                _ => drawn_rect(path),
             };
             Ok((rect, widget.clone(), hidden_part(session, path, selector)?))
         })?;

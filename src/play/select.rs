@@ -111,13 +111,23 @@ fn select_choice(session: &mut Session, tree: &Widget, trail: &Trail, value: &st
     let path = tree.path_to(choice).unwrap_or_default();
     let point = aim_to_click(session, &path, &quote(value))?;
     click_at(session, point)?;
+    let chosen = Trail::new(&path, value);
+    let is_unchosen = |session: &mut Session| {
+        // The program may answer a choice by taking it away, or by putting another in its place.
+        let state = |_: &mut Session, path: &[&Widget]| {
+            let own =
+                path.iter().rev().take(2).find(|it| it.role != Role::Cell && it.checked.is_some());
+            Ok(path[path.len() - 1].label == choice.label
+                && own.is_some_and(|it| it.checked == Some(false)))
+        };
+        revisit(session, &chosen, state).map(|it| it == Some(true))
+    };
     // In a list that takes several choices, a click on a chosen one drops it.
-    let is_dropped =
-        |_: &mut Session, path: &[&Widget]| Ok(path[path.len() - 1].checked == Some(false));
-    if choice.checked == Some(true)
-        && revisit(session, &Trail::new(&path, value), is_dropped)? == Some(true)
-    {
+    if choice.checked == Some(true) && is_unchosen(session)? {
         click_at(session, point)?;
     }
-    Ok(())
+    match is_unchosen(session)? {
+        true => Err(trail.failure(format!("took no notice of the click on {}", quote(value)))),
+        false => Ok(()),
+    }
 }

@@ -15,6 +15,8 @@ const STRIDE: i32 = 10;
 pub struct Hands {
     buttons: Vec<(u8, Held)>,
     keys: Vec<(Chord, Held)>,
+    /// While the pointer is grabbed, the process that the next press must reach.
+    addressee: Option<i32>,
 }
 
 impl Session {
@@ -32,6 +34,30 @@ impl Session {
         self.catch_up()?;
         self.attention.last_input = self.now();
         Ok(())
+    }
+
+    /// Whether the pointer is grabbed, other than by a button that is down. If so, the next press fails
+    /// unless it reaches process `pid`: the server does not say whose the grab is.
+    pub fn is_pointer_grabbed(&mut self, pid: i32) -> Result<bool> {
+        let is_grabbed =
+            self.hands.buttons.is_empty() && self.desktop.display.is_pointer_grabbed()?;
+        self.hands.addressee = is_grabbed.then_some(pid);
+        self.settle()?;
+        Ok(is_grabbed)
+    }
+
+    fn press_button(&mut self, button: u8, modifiers: Modifiers) -> Result<()> {
+        let addressee = self.hands.addressee.take();
+        let wake_ups =
+            |session: &Self| Some(session.desktop.supervisor.process(addressee?)?.wake_ups());
+        let before = wake_ups(self);
+        self.hands.buttons.push((button, self.desktop.press_button(button, modifiers)?));
+        match before.is_some() && wake_ups(self) == before {
+            true => Err(Error::Failed(
+                "another program has grabbed the pointer, and took the click".into(),
+            )),
+            false => Ok(()),
+        }
     }
 
     /// Releases after `hold`.
@@ -129,15 +155,15 @@ impl Session {
             (_, Some(_)) => Err(Error::Failed(format!("button {button} is already down"))),
             (Stroke::Press, None) => {
                 self.give_focus(true)?;
-                self.hands.buttons.push((button, self.desktop.press_button(button, modifiers)?));
-                Ok(())
+                self.press_button(button, modifiers)
             }
             (Stroke::Click, None) => {
                 self.give_focus(true)?;
                 for _ in 0..count {
                     self.wait(BEAT)?;
-                    let held = self.desktop.press_button(button, modifiers)?;
-                    self.let_go(held, BEAT)?;
+                    self.press_button(button, modifiers)?;
+                    self.wait(BEAT)?;
+                    self.stroke_button(Stroke::Release, modifiers, button, 1)?;
                 }
                 Ok(())
             }

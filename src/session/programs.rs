@@ -62,7 +62,7 @@ impl Session {
                 exits.iter().enumerate().filter(|&(at, it)| at != index && it.owner == exit.owner);
             let ended = others
                 .map(|(_, it)| it)
-                .filter(|_| is_launcher)
+                .filter(|it| is_launcher && it.status.code().is_some())
                 .max_by_key(|it| !it.status.success());
             match living.filter(|_| exit.status.success()) {
                 Some(heir) => program.pid = heir,

@@ -6,6 +6,7 @@ mod accessible;
 mod atspi;
 mod gtk;
 mod hints;
+mod input;
 mod plain;
 mod probed;
 mod qt;
@@ -19,6 +20,7 @@ mod tk;
 mod value;
 pub mod xt;
 
+pub use input::{Click, in_the_way};
 pub use reach::Reach;
 pub use value::Value;
 
@@ -69,6 +71,11 @@ pub trait Toolkit {
     /// Whether a window keeps input from the program's other windows.
     fn is_modal(&self, desktop: &mut Desktop, window: &Widget) -> Result<bool> {
         hints::say_modal(&desktop.display, window.window)
+    }
+
+    /// Names what would take a click in place of its widget: a modal window, a grab, another widget.
+    fn in_the_way(&self, desktop: &mut Desktop, click: &Click) -> Result<Option<String>> {
+        input::modal_window(desktop, click, |_, _| Ok(false))
     }
 
     /// The component of a widget that `target` names, if that has one in view.

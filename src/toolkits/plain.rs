@@ -42,7 +42,8 @@ fn others(desktop: &Desktop, known: &[Found]) -> Result<Vec<Found>> {
         describe(display, &top_levels.iter().map(|top| top.client).collect::<Vec<_>>(), focus)?;
     let found = widgets.into_iter().zip(top_levels).zip(pids).map(|((widget, top), pid)| {
         let role = if top.is_override_redirect { Role::Menu } else { Role::Window };
-        (pid.unwrap_or(0), Widget { role, window: top.client, ..widget })
+        let handle = Handle { pid: pid.unwrap_or(0), ..widget.handle.clone() };
+        (handle.pid, Widget { role, window: top.client, handle, ..widget })
     });
     Ok(found.collect())
 }

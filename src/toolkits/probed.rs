@@ -1,7 +1,7 @@
 //! Asks the probe about the toolkits for which it writes widget records.
 
 use super::records::{self, Reader};
-use super::{Found, Reach, Value, record};
+use super::{Click, Found, Reach, Value, record};
 use crate::base::error::{Error, Result};
 use crate::desktop::Desktop;
 use crate::model::{Handle, Widget};
@@ -62,6 +62,31 @@ impl Probed {
             }
         }
         Ok(())
+    }
+
+    /// What the probe says of a click: a number for what holds the input, or 0, and then the widget at
+    /// the point and each around it.
+    pub fn takers(&self, desktop: &mut Desktop, click: &Click) -> Result<Vec<u64>> {
+        let (window, point) = (click.window(), click.point);
+        let numbers = [point.x - window.rect.x, point.y - window.rect.y, window.rect.width]
+            .map(|it| it.to_string());
+        let [anchor, top] = [click.anchor(), window].map(|it| it.handle.number.to_string());
+        let question = [self.word, "takes", &anchor, &top, &numbers[0], &numbers[1], &numbers[2]];
+        let answer = desktop.ask(window.handle.pid, &question)?.unwrap_or_default();
+        Ok(answer.split_terminator('\0').filter_map(|it| it.parse().ok()).collect())
+    }
+
+    /// Names the widget that those numbers say is in the way.
+    pub fn rival(&self, click: &Click, takers: &[u64]) -> Option<String> {
+        let pid = click.window().handle.pid;
+        let at =
+            |&number: &u64| move |it: &Widget| it.handle == Handle::new(self.name, pid, number);
+        match takers.split_first()? {
+            (0, hits) => click.rival(hits.iter().map(at)),
+            (holder, _) => Some(
+                click.name_of(at(holder)).map_or("a grab".into(), |it| format!("the grab of {it}")),
+            ),
+        }
     }
 
     /// Any property of the widget's object that can be put into words.

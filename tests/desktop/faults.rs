@@ -28,7 +28,7 @@ fn the_crash_of_a_forked_program_fails() {
 fn an_exit_must_be_zero_or_expected() {
     let suite = Suite::with_script("Launch sh -c 'exit 3'");
     suite.play().exits(1).says("exited with status 3");
-    suite.script("Launch sh -c 'exit 3'\nCompareScreen\nExpectExit 3").play().exits(0);
+    suite.script("Launch sh -c 'exit 3'\nWait 1\nExpectExit 3").play().exits(0);
     suite
         .script("Launch sh -c 'exit 3'\nExpectExit")
         .play()

@@ -3,7 +3,9 @@ use crate::support::{Outcome, Suite};
 #[test]
 fn exec_keeps_its_own_flags_and_passes_the_rest_on() {
     let suite = Suite::empty();
-    suite.write("steps.scr", "ExpectExit\nCompareScreen").write("steps.dat", "#) Look. E)\n");
+    suite
+        .write("steps.scr", "ExpectExit\nLaunch xlogo\nCompareScreen")
+        .write("steps.dat", "#) Look. E)\n");
     let words = [
         "echo",
         "-rv",

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 #[test]
 fn a_window_partly_off_the_screen_gives_the_part_that_shows() {
     let suite = with_pattern(
-        "Set wm none\nLaunch pattern a 200x200+1200+1000 blue\nCompareVisual window:\nClick window:",
+        "Set wm none\nLaunch pattern a 200x200+1200+1000 blue\nCompareVisual window: shown\nClick window:",
     );
     assert_eq!(suite.record(), "a clicked\n");
     assert_eq!(suite.pictures()[0].size(), (80, 24));

@@ -3,8 +3,9 @@ use crate::*;
 #[test]
 fn a_form_partly_off_the_screen_gives_the_part_that_shows() {
     for toolkit in [Gtk3, Qt6, Tk, Motif] {
-        let suite = toolkit
-            .suite("WindowMove window: 1180 874\nCompareVisual window:\nMenu \"File\" \"Open\"");
+        let suite = toolkit.suite(
+            "WindowMove window: 1180 874\nCompareVisual window: shown\nMenu \"File\" \"Open\"",
+        );
         assert_eq!(suite.record(), "picked Open\n");
         // Less mwm's frame.
         let (width, height) = suite.pictures()[0].size();

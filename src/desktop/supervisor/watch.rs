@@ -159,6 +159,11 @@ impl Process {
         }
     }
 
+    /// Changes whenever one of its threads has run.
+    pub fn wake_ups(&self) -> u64 {
+        self.threads.iter().filter_map(|thread| thread.switches).map(|(own, _)| own).sum()
+    }
+
     pub(super) fn find_threads(&mut self) -> Result<()> {
         let entries =
             std::fs::read_dir(format!("/proc/{}/task", self.pid)).into_iter().flatten().flatten();

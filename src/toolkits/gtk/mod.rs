@@ -1,5 +1,6 @@
 //! GTK 2, 3 and 4, as `probe/toolkits/gtk` describes them.
 
+mod input;
 mod shape;
 
 use super::probed::Probed;
@@ -50,10 +51,14 @@ impl Toolkit for Gtk {
         PROBED.add_windows(desktop, reach, found, |_, _| {})
     }
 
+    fn in_the_way(&self, desktop: &mut Desktop, click: &super::Click) -> Result<Option<String>> {
+        input::in_the_way(desktop, click)
+    }
+
     fn quirks(&self, widget: &Widget) -> Quirks {
         // GTK 2 has a class for each direction, and the buttons the other way round.
         let is_version_2 = ["GtkHSc", "GtkVSc"].iter().any(|it| widget.class.starts_with(it));
-        Quirks { jumps_with_first_button: !is_version_2, ..widget.quirks }
+        Quirks { jumps_with_first_button: !is_version_2, overhangs_panels: true, ..widget.quirks }
     }
 
     fn property(

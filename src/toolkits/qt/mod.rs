@@ -4,6 +4,8 @@ mod shape;
 
 pub use shape::mark_scroll_pane;
 
+mod input;
+
 use super::probed::Probed;
 use super::{Found, Reach, Toolkit, Value, accessible};
 use crate::base::error::Result;
@@ -55,6 +57,10 @@ impl Toolkit for Qt {
             shape::reshape(window);
             window.role = accessible::top_role(window.role, is_pop_up);
         })
+    }
+
+    fn in_the_way(&self, desktop: &mut Desktop, click: &super::Click) -> Result<Option<String>> {
+        input::in_the_way(desktop, click)
     }
 
     fn quirks(&self, widget: &Widget) -> Quirks {

@@ -1,6 +1,8 @@
 //! Tk, through the protocol of its `send` command (`tkUnixSend.c`): programs list themselves in a
 //! property of the root window, and evaluate what is appended to a property of their own.
 
+mod input;
+
 use super::{Found, Reach, Toolkit, Value, records};
 use crate::base::error::Result;
 use crate::desktop::{Desktop, unless_gone};
@@ -26,6 +28,10 @@ impl Toolkit for Tk {
     ) -> Result<()> {
         found.extend(windows(desktop, reach)?);
         Ok(())
+    }
+
+    fn in_the_way(&self, desktop: &mut Desktop, click: &super::Click) -> Result<Option<String>> {
+        input::in_the_way(desktop, click)
     }
 
     fn quirks(&self, widget: &Widget) -> Quirks {
@@ -147,11 +153,13 @@ fn evaluate(desktop: &mut Desktop, widget: &Handle, script: &str) -> Result<Opti
     own.map_or(Ok(None), |(window, name)| send(desktop, window, &name, script))
 }
 
+/// A word of Tcl that means just this text.
+fn literal(text: &str) -> String {
+    text.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect()
+}
+
 /// Any option of `configure`, named without its dash.
 fn option(desktop: &mut Desktop, widget: &Handle, name: &str) -> Result<Option<Value>> {
-    let literal = |text: &str| -> String {
-        text.encode_utf16().map(|unit| format!("\\u{unit:04x}")).collect()
-    };
     let (path, name) = (literal(&widget.path), literal(name));
     // An error would change the program's `errorInfo`, so the option is looked for first.
     let script = format!("lsearch -exact -index 0 -inline [{path} configure] -{name}");

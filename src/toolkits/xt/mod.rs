@@ -1,5 +1,6 @@
 //! Motif, Athena and other widgets of Xt, as `probe/xt` describes them.
 
+mod input;
 pub mod motif;
 mod nodes;
 mod resources;
@@ -35,6 +36,10 @@ impl Toolkit for Xt {
     fn add_windows(&self, desktop: &mut Desktop, _: Reach, found: &mut Vec<Found>) -> Result<()> {
         found.extend(widgets::windows(desktop)?);
         Ok(())
+    }
+
+    fn in_the_way(&self, desktop: &mut Desktop, click: &super::Click) -> Result<Option<String>> {
+        input::in_the_way(desktop, click)
     }
 
     fn quirks(&self, widget: &Widget) -> Quirks {

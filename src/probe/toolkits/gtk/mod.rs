@@ -9,6 +9,7 @@ macro_rules! call {
     ($($call:tt)*) => { call_in!($crate::toolkits::gtk::library(), $($call)*) };
 }
 
+mod input;
 mod kinds;
 mod objects;
 mod rows;
@@ -44,6 +45,8 @@ pub unsafe fn is_loaded() -> bool {
 pub unsafe fn answer(mut question: Question, answer: &mut Answer) -> Option<()> {
     LIBRARY.find().then_some(())?;
     let wanted = match question.word()?.to_bytes() {
+        b"takes" => return input::describe(question, answer),
+        b"group" => return input::describe_group(question, answer),
         b"rows" => tree::Wanted::Tree(question.extent()?),
         _ => tree::Wanted::Property { widget: question.number()? as _, name: question.word()? },
     };

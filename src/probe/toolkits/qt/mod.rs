@@ -13,6 +13,7 @@ macro_rules! call {
 
 mod accessible;
 pub mod event_loop;
+mod input;
 mod muting;
 mod quick;
 mod rows;
@@ -46,8 +47,11 @@ pub unsafe fn answer(question: Question, answer: &mut Answer) -> Option<()> {
 }
 
 unsafe fn describe(mut question: Question, answer: &mut Answer) -> Option<()> {
-    if question.word()? == c"rows" {
-        return tree::describe_all(question.extent()?, answer);
+    match question.word()?.to_bytes() {
+        b"rows" => return tree::describe_all(question.extent()?, answer),
+        b"takes" => return input::describe(question, answer),
+        b"modal" => return input::describe_modal(question, answer),
+        _ => {}
     }
     let widget = Accessible::with_id(question.number()? as c_uint)?;
     answer.field(widget.property(question.word()?)?);

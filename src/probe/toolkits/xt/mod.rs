@@ -9,6 +9,7 @@ macro_rules! toolkit {
     ($($signature:tt)*) => { function!(core::ptr::null_mut(), $($signature)*) };
 }
 
+mod input;
 mod parts;
 mod pending;
 mod records;
@@ -27,6 +28,9 @@ pub unsafe fn answer(mut question: Question, answer: &mut Answer) -> Option<()> 
         b"showing" => tree::describe_all(&question, false, answer),
         b"all" => tree::describe_all(&question, true, answer),
         b"resource" => resources::describe(living_widget(&mut question)?, question.word()?, answer),
+        b"takes" => {
+            input::describe(living_widget(&mut question)?, question.number()? as usize, answer)
+        }
         b"rows" => parts::describe_rows(living_widget(&mut question)?, answer),
         b"characters" => parts::describe_characters(living_widget(&mut question)?, answer),
         _ => None,
