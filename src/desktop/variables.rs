@@ -53,7 +53,9 @@ impl Variables {
         variables.set("TZ", &settings.timezone);
         variables.set("LANG", &settings.locale);
         let passed = settings.pass_env.iter().map(String::as_str);
-        for name in ["PATH", "LD_LIBRARY_PATH", "LD_PRELOAD"].into_iter().chain(passed) {
+        // Inside another desktop that one's probe is preloaded, and two would undo each other's work.
+        let preloads = std::env::var_os(text(FOLDER_VARIABLE)).is_none().then_some("LD_PRELOAD");
+        for name in ["PATH", "LD_LIBRARY_PATH"].into_iter().chain(preloads).chain(passed) {
             if let Some(value) = std::env::var_os(name) {
                 variables.set(name, value);
             }

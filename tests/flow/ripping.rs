@@ -58,7 +58,7 @@ fn it_survives_faults_and_writes_nothing_outside() {
         .exits(0)
         .says("FAULT after lab/crash: `lab` crashed with SIGSEGV")
         .says("FAULT after lab/spin: time-out")
-        .says("FAULT after lab/block: time-out: the program hangs")
+        .says("FAULT after lab/block: `lab` is not responding")
         .says("FAULT after lab/misuse: the program had an X error")
         .says("Nothing matched \"Nothing...\"");
     let states: Vec<_> = model(&suite).events.iter().map(|event| event.state).collect();

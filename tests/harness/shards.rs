@@ -2,7 +2,8 @@ use crate::{sorted, suite_of, verdicts};
 
 #[test]
 fn merged_shards_equal_one_run_and_a_gap_fails() {
-    let suite = suite_of(&[("a", ""), ("b", "CompareScreen"), ("c", "")]);
+    let suite =
+        suite_of(&[("a", ""), ("b", "Launch xlogo -geometry 9x9\nCompareScreen"), ("c", "")]);
     suite.xqa(&["-r", "--skip", "/b"]).exits(0);
     suite.xqa(&[]).exits(1);
     let whole = sorted(verdicts(&suite, "xqa-results"));

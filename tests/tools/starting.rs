@@ -47,10 +47,11 @@ fn a_relative_path_in_any_spelling_becomes_a_fixture() {
     for file in ["in/a", "in/.b", "in/sub/c", "d", "in/data/e", "in/f"] {
         suite.write(file, format!("{file}\n"));
     }
-    let words = ["init", "grep", "-rhv", "--file=./f", "./a", ".b", "./sub/c", "../d", "data/"];
+    let program = ["init", "sh", "-c", "grep -rhv \"$@\"; exec xmessage done", "sh"];
+    let words = [&program[..], &["--file=./f", "./a", ".b", "./sub/c", "../d", "data/"]].concat();
     let outcome = suite.command(&words).current_dir(suite.path("in")).output().unwrap();
     Outcome::from(outcome).exits(0);
-    let output = std::fs::read_to_string(suite.path("in/visuals/grep.prt")).unwrap();
+    let output = std::fs::read_to_string(suite.path("in/visuals/sh.prt")).unwrap();
     assert_eq!(output, "in/a\nin/.b\nin/sub/c\nd\nin/data/e\n");
     suite.xqa(&["tree", "--", "xmessage", "-file", "./d"]).exits(0).says("value=\"d");
 }
