@@ -45,6 +45,10 @@ impl Scene for Unshown<'_> {
         Ok(found.unwrap_or(Widget { rect: self.subject.rect, ..Widget::default() }))
     }
 
+    fn desktop(&mut self) -> Result<Widget> {
+        self.subject.desktop()
+    }
+
     fn environment(&mut self) -> Option<Environment> {
         self.subject.environment()
     }

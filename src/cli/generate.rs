@@ -158,9 +158,9 @@ pub fn run(args: Args) -> Result<u8> {
     };
     values.require_fields_of(&model, &args.values.unwrap_or(Values::path_for(&args.model)))?;
     let preamble = preamble(&model, &args.model, &folder)?;
-    for sequence in &sequences {
-        write(&flow, sequence, &preamble, &mut values, &folder)?;
-    }
+    let script = |sequence: &Vec<_>| script(&flow, sequence, &preamble, &mut values, &folder);
+    let scripts: Vec<_> = sequences.iter().map(script).collect();
+    super::generated::write(&scripts)?;
     say(format!("Wrote {} to {}\n{summary}", plural(sequences.len(), "test"), shown(&folder)));
     Ok(0)
 }
@@ -181,13 +181,13 @@ fn preamble(model: &Model, path: &Path, folder: &Path) -> Result<String> {
 }
 
 /// A script is named after its steps, so a baseline never meets another script.
-fn write(
+fn script(
     flow: &Flow,
     sequence: &[usize],
     preamble: &str,
     values: &mut Values,
     folder: &Path,
-) -> Result<()> {
+) -> (PathBuf, String) {
     let (events, mut walk) = (&flow.model.events, Walk::new(flow));
     walk.lead_to(sequence[0]);
     for &event in sequence {
@@ -202,5 +202,5 @@ fn write(
     let last = names[names.len() - 1].rsplit('/').next().unwrap_or_default();
     let name = format!("{graph:.20}_{}_{:.20}_{hash:010x}.scr", sequence.len(), slug(last));
     let text = format!("# {title}\n{preamble}{steps}\nCompareScreen as end\n");
-    Ok(fs_err::write(folder.join(name), text)?)
+    (folder.join(name), text)
 }

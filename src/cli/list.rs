@@ -2,7 +2,7 @@
 
 use crate::base::error::{Blame, Error, Result};
 use crate::report::print_line;
-use crate::suite::{Options, Suite};
+use crate::suite::{Options, Secrets, Suite};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -25,6 +25,7 @@ pub fn run(args: Args) -> Result<u8> {
         args.selection.apply(&mut suite.tests, crate::results::DEFAULT_FOLDER.as_ref())?;
     }
     if args.json {
+        suite.tests.iter_mut().for_each(|test| Secrets::of(test, None).conceal_in(test));
         print_line(
             serde_json::to_string_pretty(&suite.tests).blame(Error::Input, "a test's path")?,
         );

@@ -2,7 +2,6 @@
 
 use crate::base::error::Result;
 use crate::report::print_line;
-use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
@@ -21,11 +20,11 @@ pub fn run(args: Args) -> Result<u8> {
     let script = TEMPLATE
         .replace("MAKER", &own)
         .replace("ENTRIES\n", &crate::suite::expand_run_custom(&args.folder)?);
-    let executable = std::fs::Permissions::from_mode(0o777);
-    let mut file = tempfile::Builder::new().permissions(executable).tempfile_in(&args.folder)?;
-    file.write_all(script.as_bytes())?;
     let path = args.folder.join("RUN");
-    file.persist(&path).map_err(|cause| cause.error)?;
+    super::generated::write(&[(path.clone(), script)])?;
+    // Whoever may read it may run it.
+    let mode = fs_err::metadata(&path)?.permissions().mode();
+    fs_err::set_permissions(&path, std::fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;
     print_line(format!("Wrote {}", path.display()));
     Ok(0)
 }

@@ -1,10 +1,13 @@
 //! The command line: one thin file a command. Each `run` returns the exit status.
 
 mod accept;
+mod against;
 mod capture;
 mod check;
+mod diff;
 mod doctor;
 mod generate;
+mod generated;
 mod history;
 mod init;
 mod launch;
@@ -50,6 +53,10 @@ enum Command {
     Run(run::Args),
     /// Play one test, typed as in RUN.custom
     Exec(run::ExecArgs),
+    /// Compare today's program with an old commit or installation, with no baselines
+    Against(against::Args),
+    /// Report how the baselines differ between two commits
+    Diff(diff::Args),
     /// Print a program's widgets, with a selector for each
     Tree(tree::Args),
     /// Start a suite, with a first test of a program
@@ -80,7 +87,7 @@ enum Command {
     Schedule(schedule::Args),
     /// Write the man pages and shell completions
     Manual(man_pages::Args),
-    /// Look into .vis files
+    /// Look into .vis files, and merge them
     Vis(vis::Args),
     /// Generate few rows that cover every pair of values in a model
     Pict(pict::Args),
@@ -96,6 +103,8 @@ fn dispatch(cli: Cli) -> Result<u8> {
     match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(args) => run::run(args),
         Command::Exec(args) => run::exec(args),
+        Command::Against(args) => against::run(args),
+        Command::Diff(args) => diff::run(args),
         Command::Tree(args) => tree::run(args),
         Command::Init(args) => init::run(args),
         Command::Capture(args) => capture::run(args),
@@ -132,6 +141,7 @@ pub fn main() -> ExitCode {
     let status = match words.get(1).and_then(|word| word.to_str()) {
         Some(task::TASK) => task::serve(),
         Some(worker::PLAY) => worker::serve_play(),
+        Some(crate::runner::against::FIND) => crate::runner::against::serve_find(),
         Some(trial::WORKER) => trial::serve(),
         _ => {
             Cli::try_parse_from(&words).map_or_else(|text| Ok(show_usage(&text, &words)), dispatch)

@@ -1,5 +1,6 @@
 //! `xqa rip`: explores a program, and writes its event-flow graphs.
 
+use super::generated;
 use super::launch::{folder_of, only_test, relative};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::is_interrupted;
@@ -88,6 +89,8 @@ pub fn run(args: Args) -> Result<u8> {
     let settings = [&["confine=on".into()], &args.settings[..]].concat();
     let options = suite::Options { settings: settings.clone(), ..Default::default() };
     let test = only_test(&args.start, &options)?;
+    generated::require_replaceable_model(&args.output)?;
+    suite::Secrets::of(&test, None).remember();
     let start = relative(&folder_of(&args.output)?, &test.script);
     let (mut ignore, values) = (ignore_list(&args)?, Values::beside(&args.output)?);
     crate::base::interrupt::catch_signals()?;
@@ -123,15 +126,14 @@ pub fn run(args: Args) -> Result<u8> {
 
 /// The value map is the user's once it exists, so it is only added to.
 fn save(flow: &Flow, values: &Values, path: &Path) -> Result<()> {
-    fs_err::write(path, flow.model.to_json()?)?;
-    fs_err::write(path.with_extension("svg"), picture(flow))?;
+    generated::write_model(path, &flow.model.to_json()?, &picture(flow))?;
     let map = Values::path_for(path);
     let additions = values.additions(flow.model, !map.exists());
     Ok(fs_err::File::options()
         .create(true)
         .append(true)
         .open(map)?
-        .write_all(additions.as_bytes())?)
+        .write_all(&suite::Secrets::remembered().conceal(additions.as_bytes()))?)
 }
 
 fn describe(flow: &Flow) {

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 pub struct Args {
     /// Tests, or folders to find them under [default: .]
     #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    pub(super) paths: Vec<PathBuf>,
     #[command(flatten)]
     flags: Flags,
     /// How many tests to play at once [default: one for each processor]
@@ -116,6 +116,10 @@ impl Common {
 }
 
 impl Args {
+    pub(super) fn suite_options(&mut self) -> &mut suite::Options {
+        &mut self.common.suite
+    }
+
     /// Finds and selects the tests, and has `play` run them.
     pub fn run_with(
         self,

@@ -1,4 +1,4 @@
-//! `xqa vis list|export|diff`
+//! `xqa vis list|export|diff|merge`
 
 use crate::base::error::{Blame, Error, Result};
 use crate::model::Widget;
@@ -6,7 +6,7 @@ use crate::report::say;
 use crate::results::{replace_file, safe_name};
 use crate::visual::align::{align, key};
 use crate::visual::{
-    Difference, Gallery, PngRows, Rules, Tolerance, diff_pngs, explain, parse_colour,
+    Difference, Gallery, Manifest, PngRows, Rules, Tolerance, Vis, diff_pngs, explain, parse_colour,
 };
 use std::path::{Path, PathBuf};
 
@@ -29,6 +29,8 @@ enum Command {
     Export { file: PathBuf, folder: PathBuf },
     /// Say how two .vis or PNG files differ; the exit status is 1 if they do
     Diff(Diff),
+    /// Git's merge driver: put the changes from BASE to THEIRS into OURS; the exit status is 1 on a conflict
+    Merge { base: PathBuf, ours: PathBuf, theirs: PathBuf },
 }
 
 #[derive(clap::Args)]
@@ -65,9 +67,41 @@ pub fn run(args: Args) -> Result<u8> {
                 write_png(&gallery.view(index)?.picture, &gallery, index, &folder)?;
             }
         }
+        Command::Merge { base, ours, theirs } => return merge(&base, &ours, &theirs),
         Command::Diff(diff) => return Ok(u8::from(!diff.is_equal()?)),
     }
     Ok(0)
+}
+
+fn merge(base: &Path, ours: &Path, theirs: &Path) -> Result<u8> {
+    let open = |path: &Path| {
+        std::fs::File::open(path).and_then(Vis::open).blame(Error::Input, path.display())
+    };
+    // Git gives an empty file where both sides have added the test.
+    let is_empty = base.metadata().is_ok_and(|file| file.len() == 0);
+    let base = if is_empty { Vec::new() } else { open(base)?.manifest.checkpoints };
+    let (mut our_vis, mut their_vis) = (open(ours)?, open(theirs)?);
+    let merged =
+        crate::visual::merge(&base, &our_vis.manifest.checkpoints, &their_vis.manifest.checkpoints);
+    let timing = our_vis.manifest.timing.min(their_vis.manifest.timing);
+    let manifest = Manifest { timing, ..Manifest::new(merged.checkpoints) };
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    our_vis
+        .environment()
+        .and_then(|environment| {
+            let fetch = |entry: &str| our_vis.read(entry).or_else(|_| their_vis.read(entry));
+            Vis::write(&mut bytes, &manifest, &environment, fetch)
+        })
+        .blame(Error::Input, "a side is damaged")?;
+    let folder = std::path::absolute(ours)?.with_file_name("");
+    replace_file(ours, &folder, |out| out.write_all(bytes.get_ref()))?;
+    merged.conflicts.iter().for_each(|it| say(format_args!("xqa: conflict: {it}")));
+    if !merged.conflicts.is_empty() {
+        say(
+            "The file has our side of each. Finish the merge, run the test, and accept what is right.",
+        );
+    }
+    Ok((!merged.conflicts.is_empty()).into())
 }
 
 fn list(mut gallery: Gallery, long: bool) {

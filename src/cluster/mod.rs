@@ -123,7 +123,8 @@ impl Run<'_> {
             let (size, mut batches) = (tests.len(), shards::split(tests, count, &self.timings));
             batches.retain(|batch| !batch.is_empty());
             let tasks = batches.len();
-            for (index, tests) in batches.into_iter().enumerate() {
+            for (index, mut tests) in batches.into_iter().enumerate() {
+                tests.iter_mut().for_each(crate::suite::Secrets::pack);
                 let batch = task::Batch {
                     tests,
                     options: self.options.clone(),

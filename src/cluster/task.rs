@@ -58,9 +58,10 @@ pub fn serve() -> Result<u8> {
     let variable = |name| std::env::var(name).blame(Error::Input, name);
     let array = std::env::current_dir()?;
     let text = fs_err::read(batch_file(&array, variable("SLURM_ARRAY_TASK_ID")?))?;
-    let batch: Batch = serde_json::from_slice(&text).blame(Error::Input, "bad batch")?;
+    let mut batch: Batch = serde_json::from_slice(&text).blame(Error::Input, "bad batch")?;
     std::env::set_current_dir(&batch.started_in)
         .blame(Error::Machine, batch.started_in.display())?;
+    batch.tests.iter_mut().for_each(crate::suite::Secrets::unpack);
     let mut outbox = Outbox { array, node: variable("SLURMD_NODENAME")? };
     runner::play_all(&batch.tests, &Default::default(), &batch.options, &mut outbox).map(|()| 0)
 }

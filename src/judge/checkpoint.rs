@@ -19,7 +19,6 @@ impl Judge {
             return Err(Error::Failed(format!("{} has no pixels on the screen", check.selector)));
         }
         let (width, height) = (area.width as u32, area.height as u32);
-        let mut shot = Shot { width, height, hash: scene.hash()?, tree: None };
         let masks = check.masks.iter().filter_map(|mask| mask.intersection(area));
         let mut rules = Rules {
             masks: masks.map(|mask| mask.moved(-area.x, -area.y)).collect(),
@@ -36,9 +35,20 @@ impl Judge {
             // An old picture is kept only if it is the same outside the masks.
             rules.tolerance = Tolerance::default();
         }
+        let mut concealed;
+        let (scene, plain): (&mut dyn Scene, _) = match self.setup.secrets.is_empty() {
+            true => (scene, None),
+            false => {
+                concealed = self.conceal(scene, &rules)?;
+                let plain = std::mem::take(&mut concealed.plain);
+                (&mut concealed, Some(plain))
+            }
+        };
+        let mut shot = Shot { width, height, hash: scene.hash()?, tree: None };
         let mut checkpoint = Checkpoint {
-            name: check.name.into(),
-            selector: check.selector.into(),
+            name: self.setup.secrets.conceal_parts(check.name),
+            selector: self.setup.secrets.conceal_parts(check.selector),
+            concealed: plain.is_some(),
             route: self.route,
             after: self.last_step,
             pictures: vec![shot],
@@ -47,6 +57,8 @@ impl Judge {
         let known = guess.and_then(|index| self.recorded.checkpoints[index].shot(shot.hash));
         let mut passes = known.is_some();
         shot.tree = known.and_then(|known| known.tree);
+        passes |=
+            guess.zip(plain).is_some_and(|(it, plain)| self.passes_exposed(it, &plain, &rules));
 
         let recording = self.setup.mode.records();
         let mut picture = None;
@@ -118,7 +130,7 @@ impl Judge {
 }
 
 /// A stored tree is placed on its picture, so that moving the window changes nothing.
-fn shift(widget: &mut Widget, dx: i32, dy: i32) {
+pub(super) fn shift(widget: &mut Widget, dx: i32, dy: i32) {
     if !widget.rect.is_empty() {
         widget.rect = widget.rect.moved(dx, dy);
     }

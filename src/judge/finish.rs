@@ -41,7 +41,13 @@ impl Judge {
         } else if !self.setup.mode.records() {
             discard(&self.setup.folder)?;
         }
-        Ok(Verdict { problems: self.problems, notes: self.notes, advice: self.advice, ..verdict })
+        Ok(Verdict {
+            problems: self.problems,
+            notes: self.notes,
+            advice: self.advice,
+            loaded: self.loaded,
+            ..verdict
+        })
     }
 
     /// Why this play, which printed `output`, may not replace the baseline.
@@ -96,7 +102,9 @@ impl Judge {
         for (old, new) in self.recorded.pair(&seen) {
             let Some(index) = new else { continue };
             let mut checkpoint = seen[index].checkpoint.clone();
-            if let Some(old) = old.filter(|&old| self.passes(&seen[index], old)) {
+            if let Some(old) =
+                old.filter(|&old| !self.is_exposed(old) && self.passes(&seen[index], old))
+            {
                 // Other right answers stay, and so does a picture that differs only under masks.
                 let shot = checkpoint.pictures[0];
                 let kept = self.recorded.checkpoints[old].pictures.iter();
@@ -203,10 +211,14 @@ impl Judge {
         Ok(())
     }
 
+    pub(super) fn changes_of_machine(&mut self, now: &Environment) -> Vec<String> {
+        let recorded = self.album.vis.as_mut().and_then(|vis| vis.environment().ok());
+        recorded.map(|old| old.changes(now)).unwrap_or_default()
+    }
+
     pub(super) fn compare_environment(&mut self, now: &Environment) {
-        let Some(vis) = &mut self.album.vis else { return };
-        self.environment_changes =
-            vis.environment().map(|old| old.changes(now)).unwrap_or_default();
+        self.environment_changes = self.changes_of_machine(now);
+        let Some(vis) = &self.album.vis else { return };
         let (old, new) = (vis.manifest.timing, TIMING_VERSION);
         if old != new {
             self.environment_changes
@@ -236,7 +248,7 @@ impl Judge {
     }
 
     /// Gives every checkpoint's row, and those that a person wants in the baseline.
-    fn judge_pictures(&mut self, complete: bool) -> Result<(Vec<Row>, Choice)> {
+    pub(super) fn judge_pictures(&mut self, complete: bool) -> Result<(Vec<Row>, Choice)> {
         let seen = std::mem::take(&mut self.seen);
         let (mut rows, mut choice) = (Vec::new(), Choice::default());
         for (recorded, current) in self.recorded.pair(&seen) {
@@ -259,7 +271,8 @@ impl Judge {
             }
             let new = current.map(|seen| seen.checkpoint.clone());
             if let (false, Some(old), Some(new)) = (differs, &mut old, &new) {
-                *old = Checkpoint { pictures: std::mem::take(&mut old.pictures), ..new.clone() };
+                let (pictures, concealed) = (std::mem::take(&mut old.pictures), old.concealed);
+                *old = Checkpoint { pictures, concealed, ..new.clone() };
             }
             let refusal = current.and_then(|seen| seen.refusal.clone());
             rows.push(Row { label, old, new, differs, refusal });

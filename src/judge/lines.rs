@@ -33,7 +33,8 @@ impl Judge {
         let Some(recorded) = recorded else { return Ok(NO_IMAGE.into()) };
         self.dump(new)?;
         let shot = self.recorded.checkpoints[recorded].pictures[0];
-        let old = self.setup.every_pixel.then(|| self.album.picture(&shot).ok()).flatten();
+        let lists_pixels = self.setup.every_pixel && !self.is_exposed(recorded);
+        let old = lists_pixels.then(|| self.album.picture(&shot).ok()).flatten();
         Ok(self.difference_lines(check, shot.size(), old.as_ref(), new, rules))
     }
 

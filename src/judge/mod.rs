@@ -16,8 +16,10 @@ mod pending;
 mod pids;
 mod problems;
 mod remarks;
+mod secrets;
 mod steady;
 mod store;
+mod versions;
 
 pub use crate::results::{Place, Verdict};
 pub use crate::visual::{Baseline, Tolerance};
@@ -25,6 +27,7 @@ pub use ask::{Answer, Person, Question};
 pub use osf::OsfVerdict;
 pub use pending::{Choice, Pending, Taking};
 pub use store::store_recording;
+pub use versions::compare_baselines;
 
 use crate::base::error::Result;
 use crate::base::geometry::{Point, Rect};
@@ -78,6 +81,8 @@ pub struct Setup {
     /// The suite's root, whose path is no part of the output.
     pub root: PathBuf,
     pub secrets: Secrets,
+    /// Whether the play is to tell which files its processes have loaded.
+    pub lists_files: bool,
     /// The test's results folder. Both plays of a recording use the same one.
     pub folder: PathBuf,
     /// The test's or its program's name, for the dialog and the files of `-W`.
@@ -110,6 +115,10 @@ pub trait Scene {
     fn picture(&mut self) -> Result<Picture>;
     /// The widget that is pictured and all inside it, placed on the root window.
     fn widgets(&mut self) -> Result<Widget>;
+    /// Every widget on the screen, since any of them may show a secret in the picture.
+    fn desktop(&mut self) -> Result<Widget> {
+        self.widgets()
+    }
     /// For the dialog of `-m`, which explains a difference before the play has ended.
     fn environment(&mut self) -> Option<crate::visual::Environment> {
         None
@@ -196,6 +205,7 @@ pub struct Judge {
     osf_images: Option<usize>,
     remarks: Vec<remarks::Remark>,
     advice: Vec<Advice>,
+    loaded: std::collections::BTreeSet<String>,
     seen: Vec<Seen>,
     checkpoints: usize,
     problems: Vec<Problem>,
@@ -249,6 +259,7 @@ impl Judge {
             osf_images: None,
             remarks: Vec::new(),
             advice: Vec::new(),
+            loaded: Default::default(),
             seen: Vec::new(),
             checkpoints: 0,
             problems: Vec::new(),
@@ -264,6 +275,15 @@ impl Judge {
         })
     }
 
+    /// Notes the files that the processes have mapped, if the play is to tell them.
+    pub fn note_loaded_files(&mut self, pids: impl FnOnce() -> Vec<i32>) {
+        for pid in self.setup.lists_files.then(pids).unwrap_or_default() {
+            let maps = std::fs::read_to_string(format!("/proc/{pid}/maps")).unwrap_or_default();
+            self.loaded
+                .extend(maps.lines().filter_map(|line| Some(line[line.find('/')?..].to_owned())));
+        }
+    }
+
     /// Follows every command, with the rows of the screen that changed since the last call.
     pub fn step<'a>(
         &mut self,
@@ -277,7 +297,10 @@ impl Judge {
                 words.fold(Digest::default(), |so_far, word| so_far.then(word.as_bytes()));
             self.route = self.route.then(&self.last_step.0.to_le_bytes());
         }
-        self.film.add(place, screen, changed_rows);
+        // Between pictures, nothing says where on the screen a secret is.
+        if self.setup.secrets.is_empty() {
+            self.film.add(place, screen, changed_rows);
+        }
     }
 }
 

@@ -48,7 +48,7 @@ impl Judge {
         let Some(difference) = difference else { return Ok(lines) };
         self.film.keep_from_here();
         let mut problem = Problem { kind: ProblemKind::Picture, ..Problem::default() };
-        if let Some((old, new)) = pictures {
+        if let Some((old, new)) = pictures.filter(|_| self.setup.secrets.is_empty()) {
             self.dump(&new)?;
             lines = self.difference_lines(check, old.size(), Some(&old), &new, &Rules::default());
             let change = PictureChange {

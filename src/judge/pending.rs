@@ -150,6 +150,7 @@ impl Pending {
                 let shot = taken.pictures.first().ok_or(io::Error::other("a picture is missing"));
                 shot.and_then(|shot| album.picture(shot)).blame(Error::Input, folder.display())?;
                 if let (Taking::Also, Some(old)) = (taking, &row.old) {
+                    taken.concealed &= old.concealed;
                     taken.pictures.splice(0..0, old.pictures.iter().copied());
                 }
             }

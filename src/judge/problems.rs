@@ -17,11 +17,12 @@ impl Judge {
         recorded: Option<usize>,
         seen: Option<&Seen>,
     ) -> Result<Problem> {
+        let is_exposed = recorded.is_some_and(|index| self.is_exposed(index));
         let recorded = recorded.map(|index| &self.recorded.checkpoints[index]);
         let current = seen.map(|seen| seen.checkpoint.pictures[0]);
         let change = PictureChange {
             label,
-            recorded: recorded.and_then(|recorded| {
+            recorded: recorded.filter(|_| !is_exposed).and_then(|recorded| {
                 let other_size = |shot: &&_| {
                     Some(crate::visual::Shot::size(shot)) != current.map(|it| it.size())
                 };
@@ -39,7 +40,11 @@ impl Judge {
             );
             return self.lone_picture(ProblemKind::Removed, message, change);
         };
-        let problem = if recorded.is_some() {
+        let problem = if is_exposed {
+            let message =
+                format!("picture {} changed; the recorded one may show a secret", change.label);
+            self.lone_picture(ProblemKind::Picture, message, change)?
+        } else if recorded.is_some() {
             self.picture_problem(change, Some(seen))?
         } else {
             let message = match self.vis_fault {

@@ -39,6 +39,10 @@ impl Scene for Subject<'_> {
         self.widget.clone().map_or_else(|| self.session.widgets(), Ok)
     }
 
+    fn desktop(&mut self) -> Result<Widget> {
+        self.session.widgets()
+    }
+
     fn environment(&mut self) -> Option<Environment> {
         Some(self.session.environment())
     }
@@ -112,6 +116,7 @@ impl Player<'_> {
         &mut self,
         look: impl FnOnce(&mut Session, &mut Judge) -> Result<String>,
     ) -> Result<()> {
+        self.note_loaded_files();
         let Some(judge) = &mut self.judge else { return Ok(()) };
         // Storing pictures, or a person's pondering, is not the test's time.
         let lines = self.session.off_the_clock(|session| look(session, judge))?;

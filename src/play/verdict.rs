@@ -25,6 +25,10 @@ pub struct Played {
 }
 
 impl Player<'_> {
+    pub(super) fn note_loaded_files(&mut self) {
+        self.judge.iter_mut().for_each(|judge| judge.note_loaded_files(|| self.session.pids()));
+    }
+
     /// Adds a line of `-T` to the output.
     pub(super) fn trace(&mut self, line: &str) {
         self.judge.iter_mut().for_each(|judge| judge.trace(self.session.output(), line));
@@ -104,6 +108,7 @@ impl Production<'_> {
 
     /// Compares the first `printed` bytes of the output.
     fn verdict(&mut self, port: Option<u16>, printed: usize, complete: bool) -> Result<Verdict> {
+        self.player.note_loaded_files();
         let Some(judge) = self.player.judge.take() else { return Ok(Verdict::default()) };
         let session = &mut self.player.session;
         let output = &Vec::from_iter(session.output().iter().copied().take(printed));

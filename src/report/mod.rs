@@ -189,8 +189,10 @@ impl Reporter {
         self.finished(TestResult::failed(crate::results::WHOLE_RUN, "", error))
     }
 
-    pub fn counts(&self) -> &crate::results::Counts {
-        &self.run.counts
+    /// Prints a sentence about the whole run, and adds it to the reports.
+    pub fn remark(&mut self, sentence: &str) {
+        self.terminal.print(sentence);
+        self.run.title += &format!(" {sentence}");
     }
 
     /// Prints the summary, writes the reports, and gives the run's exit status.

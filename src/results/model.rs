@@ -4,7 +4,7 @@ use crate::base::error::Error;
 use crate::base::geometry::Rect;
 use crate::visual::{Change, Digest, Shot};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 /// The output as it was printed.
@@ -175,6 +175,8 @@ pub struct Verdict {
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
     pub advice: Vec<Advice>,
+    /// The files that its processes had mapped, if those were asked for.
+    pub loaded: BTreeSet<String>,
     pub environment: Vec<String>,
     pub acceptable: bool,
     pub filmstrip: bool,
@@ -219,6 +221,9 @@ pub struct TestResult {
     pub sources: BTreeMap<String, Digest>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub filmstrip: bool,
+    /// As in its verdict.
+    #[serde(skip)]
+    pub loaded: BTreeSet<String>,
 }
 
 impl TestResult {
@@ -239,6 +244,7 @@ impl TestResult {
             acceptable: false,
             sources: BTreeMap::new(),
             filmstrip: false,
+            loaded: BTreeSet::new(),
         }
     }
 
@@ -276,6 +282,7 @@ impl TestResult {
         self.notes.extend(verdict.notes);
         self.environment = verdict.environment;
         self.filmstrip = verdict.filmstrip;
+        self.loaded = verdict.loaded;
     }
 
     pub fn fail(&mut self, error: &Error, place: Option<Place>) {

@@ -42,6 +42,7 @@ pub(super) fn job_for(test: &Test, options: &Options, folder: &Path) -> Job {
             root: test.root.clone(),
             // Only the worker reads the script, which says what they are.
             secrets: Default::default(),
+            lists_files: false,
             folder: folder.into(),
             program: test.name.rsplit('/').next().unwrap_or_default().into(),
             classic: test.classic,
@@ -51,6 +52,7 @@ pub(super) fn job_for(test: &Test, options: &Options, folder: &Path) -> Job {
             patterns: volatile.map(|pattern| (pattern.clone(), "<volatile>".into())).collect(),
             ignore: test.settings.ignore.clone(),
         },
+        surroundings: Default::default(),
     }
 }
 
@@ -91,9 +93,16 @@ pub fn run_test(test: &Test, options: &Options, folder: &Path) -> TestResult {
     if test.requires.iter().any(|feature| !test.settings.features.contains(feature)) {
         return skipped(test, "which the setting `features` does not give this machine");
     }
-    let (started, job) = (Instant::now(), job_for(test, options, folder));
-    let mut result = attempt(&job, options.repeat);
-    name_baseline(&mut result, &job);
+    let started = Instant::now();
+    let mut result = match &options.against {
+        Some(against) => against.compare(test, options, folder),
+        None => {
+            let job = job_for(test, options, folder);
+            let mut result = attempt(&job, options.repeat);
+            name_baseline(&mut result, &job);
+            result
+        }
+    };
     result.seconds = started.elapsed().as_secs_f64();
     result
 }

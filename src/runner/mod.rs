@@ -1,6 +1,8 @@
 //! Plays a suite's tests side by side, and turns their plays into results.
 
+pub mod against;
 mod attempt;
+mod conceal;
 mod merge;
 mod outcomes;
 mod queue;
@@ -41,6 +43,9 @@ pub struct Options {
     pub timings: Option<shards::Timings>,
     #[serde(skip)]
     pub report: report::Options,
+    /// The old version, whose plays then take the place of the baselines.
+    #[serde(skip)]
+    pub against: Option<std::sync::Arc<against::Against>>,
 }
 
 impl Options {
@@ -96,5 +101,8 @@ pub fn run(suite: &Suite, options: &Options) -> Result<u8> {
     options.player.show.then(crate::ui::Viewer::connect).transpose()?;
     let (mut reporter, timings) = options.begin(suite)?;
     play_all(&suite.tests, &timings, options, &mut reporter)?;
+    if let Some(against) = &options.against {
+        against.conclude(&mut reporter)?;
+    }
     reporter.finish(is_interrupted())
 }

@@ -1,5 +1,6 @@
 //! Puts a test on a session, under the dialect of its script.
 
+use super::conceal;
 use crate::base::error::Result;
 use crate::base::interrupt::catch_signals;
 use crate::classic::{self, ClassicDialect};
@@ -7,7 +8,7 @@ use crate::judge::{self, Judge};
 use crate::play::{self, Dialect, Modern, Played, Production};
 use crate::script::{Script, Step};
 use crate::session::{Outfit, Port};
-use crate::suite::Test;
+use crate::suite::{Secrets, Test};
 use crate::ui::{AtDisplay, Viewer};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,8 @@ pub struct Job {
     pub test: Test,
     pub options: play::Options,
     pub judge: judge::Setup,
+    #[serde(skip)]
+    pub surroundings: super::worker::Surroundings,
 }
 
 fn start<'a>(
@@ -32,12 +35,22 @@ fn start<'a>(
 }
 
 pub fn play(job: &Job) -> Played {
-    try_play(job)
-        .unwrap_or_else(|error| Played { failures: vec![(error, None)], ..Played::default() })
+    let mut job = job.clone();
+    let loaded = Port::load_script(&job.test);
+    job.judge.secrets = Secrets::of(&job.test, loaded.as_ref().ok().map(|(script, _)| script));
+    let mut played = loaded
+        .and_then(|(script, port)| try_play(&job, script, port))
+        .unwrap_or_else(|error| Played { failures: vec![(error, None)], ..Played::default() });
+    let judge::Setup { secrets, folder, .. } = &job.judge;
+    if !secrets.is_empty() {
+        let kept = conceal::in_files(&folder.join("files"), secrets);
+        played.failures.extend(kept.err().map(|error| (error, None)));
+        conceal::in_messages(&mut played, secrets);
+    }
+    played
 }
 
-fn try_play(job: &Job) -> Result<Played> {
-    let (script, port) = Port::load_script(&job.test)?;
+fn try_play(job: &Job, script: Script, port: Option<Port>) -> Result<Played> {
     let sources = super::sources::of(&job.test, &script);
     let mut production = start(&job.test, &script, &job.options, false)?;
     if job.options.show {
@@ -51,6 +64,9 @@ fn try_play(job: &Job) -> Result<Played> {
     let mut played = production.play(judge, &job.judge, port.as_ref().map(|port| port.number));
     classic::add_captions(&job.test, &script, &mut played);
     played.sources = sources;
+    if job.judge.lists_files {
+        played.verdict.loaded.extend(super::against::named_files(&job.test, &script));
+    }
     Ok(played)
 }
 
@@ -75,6 +91,7 @@ impl<'a> Rehearsal<'a> {
         visit: impl FnOnce(&mut Production, Result<()>) -> Result<T>,
     ) -> Result<T> {
         catch_signals()?;
+        Secrets::of(self.test, Some(self.script)).remember();
         let options = play::Options::default();
         let mut production = start(self.test, self.script, &options, self.takes_any_key)?;
         production.run(goes_on, |production, reached| visit(production, reached.into_result())).0

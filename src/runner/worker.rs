@@ -9,15 +9,24 @@ use crate::play::Played;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{self, Pid, Signal};
 use serde::{Serialize, de::DeserializeOwned};
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 /// The first argument of a worker that plays a test.
 pub const PLAY: &str = "--play-worker";
 
+/// How a worker's folder and environment differ from its caller's.
+#[derive(Debug, Clone, Default)]
+pub struct Surroundings {
+    pub folder: Option<PathBuf>,
+    pub variables: BTreeMap<String, String>,
+}
+
 pub fn play(job: &Job) -> Played {
-    call(PLAY, job).unwrap_or_else(|error| {
+    call_in(&job.surroundings, PLAY, job).unwrap_or_else(|error| {
         Folder::remove_abandoned(&job.test.name);
         Played { failures: vec![(error, None)], ..Played::default() }
     })
@@ -29,6 +38,14 @@ pub fn serve_play() -> Result<u8> {
 
 /// Starts a worker of the given kind, and waits for its answer. Ctrl-C is passed on.
 pub fn call<A: DeserializeOwned>(kind: &str, job: &impl Serialize) -> Result<A> {
+    call_in(&Surroundings::default(), kind, job)
+}
+
+pub fn call_in<A: DeserializeOwned>(
+    surroundings: &Surroundings,
+    kind: &str,
+    job: &impl Serialize,
+) -> Result<A> {
     let job = serde_json::to_vec(job).blame(Error::Input, "the test cannot be handed over")?;
     let mut command = Command::new("/proc/self/exe");
     command
@@ -36,6 +53,8 @@ pub fn call<A: DeserializeOwned>(kind: &str, job: &impl Serialize) -> Result<A> 
         .args([kind, &std::process::id().to_string()])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped());
+    command.envs(&surroundings.variables);
+    surroundings.folder.iter().for_each(|folder| _ = command.current_dir(folder));
     let mut child = command.spawn().blame(Error::Machine, "cannot start a worker")?;
     _ = child.stdin.take().map(|mut input| input.write_all(&job));
     if let Some(answer) = &child.stdout {

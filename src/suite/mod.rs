@@ -25,7 +25,7 @@ use crate::settings::Settings;
 use std::path::{Path, PathBuf};
 
 /// What every command that looks for tests can be told.
-#[derive(Debug, Clone, Default, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args, serde::Serialize, serde::Deserialize)]
 #[group(id = "suite")]
 pub struct Options {
     /// Keep the baselines in this folder

@@ -50,6 +50,26 @@ fn reads(text: &str, name: &str) -> bool {
     })
 }
 
+/// The parts of a test into which variables have been filled.
+fn texts_of(test: &mut Test) -> impl Iterator<Item = &mut String> {
+    let settings = &mut test.settings;
+    let commands = [&mut settings.setup, &mut settings.assess, &mut settings.cleanup];
+    let lists = [
+        &mut test.program,
+        &mut test.tags,
+        &mut test.locks,
+        &mut settings.volatile,
+        &mut settings.ignore,
+    ];
+    let lists = commands.into_iter().flatten().chain(lists);
+    test.env.iter_mut().map(|(_, value)| value).chain(lists.flatten())
+}
+
+/// No variable or argument can hold a NUL.
+fn packed(name: &str) -> String {
+    format!("\0{name}\0")
+}
+
 impl Secrets {
     /// Those of `variables` that look like secrets, or that are `named`.
     pub fn among(variables: impl IntoIterator<Item = (String, String)>, named: &[String]) -> Self {
@@ -124,6 +144,46 @@ impl Secrets {
     /// The name of the secret that `text` is.
     pub fn name_of(&self, text: &str) -> Option<&str> {
         self.0.iter().find(|(_, value)| value.trim() == text.trim()).map(|(name, _)| name.as_str())
+    }
+
+    /// Puts `${NAME}` for each secret in a test's variables, words and settings.
+    pub fn conceal_in(&self, test: &mut Test) {
+        for text in texts_of(test) {
+            *text = String::from_utf8_lossy(&self.conceal(text.as_bytes())).into_owned();
+        }
+    }
+
+    /// Those that another process can find again in its environment or in the script.
+    fn recoverable(test: &Test) -> Self {
+        let mut secrets = Self::of_caller(&test.settings.secrets);
+        let own = test.load_script(0).map(|script| script.header.env).unwrap_or_default();
+        secrets.extend(Self::among(own, &test.settings.secrets).0);
+        secrets
+    }
+
+    /// Makes a test fit to be stored for another process, which calls [`Self::unpack`].
+    pub fn pack(test: &mut Test) {
+        if !Self::of(test, None).is_empty() {
+            for (name, value) in Self::recoverable(test).0 {
+                let packed = packed(&name);
+                let replace = |part: &str| part.replace(&value, &packed);
+                for text in texts_of(test) {
+                    // Every other part is the name of a secret that is already packed.
+                    let parts = text.split('\0').zip([true, false].into_iter().cycle());
+                    let parts =
+                        parts.map(|(it, is_text)| if is_text { replace(it) } else { it.into() });
+                    *text = Vec::from_iter(parts).join("\0");
+                }
+            }
+        }
+    }
+
+    pub fn unpack(test: &mut Test) {
+        if texts_of(test).any(|text| text.contains('\0')) {
+            for (name, value) in Self::recoverable(test).0 {
+                texts_of(test).for_each(|text| *text = text.replace(&packed(&name), &value));
+            }
+        }
     }
 
     /// Puts `${NAME}` for each whole secret, also a quoted one, and for each line of a longer one.

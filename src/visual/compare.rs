@@ -72,7 +72,7 @@ impl Rules {
 }
 
 /// The most by which any channel differs.
-fn distance(old: u32, new: u32) -> u8 {
+pub(super) fn distance(old: u32, new: u32) -> u8 {
     let channels = old.to_be_bytes().into_iter().zip(new.to_be_bytes());
     channels.fold(0, |most, (old, new)| most.max(old.abs_diff(new)))
 }

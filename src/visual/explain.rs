@@ -3,7 +3,7 @@
 use super::align::{Keys, align, key};
 use super::{Difference, Picture};
 use crate::base::geometry::Rect;
-use crate::model::Widget;
+use crate::model::{Role, Widget};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
 
@@ -43,16 +43,23 @@ pub struct Side {
 
 pub fn explain(old: &Side, new: &Side, difference: &Difference) -> Vec<Change> {
     let (Some(old_tree), Some(new_tree)) = (&old.tree, &new.tree) else { return Vec::new() };
-    let mut findings = Findings { difference, changes: Vec::new(), explained: Vec::new() };
+    let mut findings = Findings {
+        difference,
+        pictures: [&old.picture, &new.picture],
+        changes: Vec::new(),
+        explained: Vec::new(),
+    };
     findings.compare(old_tree, new_tree, (0, 0));
     findings.blame_the_rest(&old.picture, &new.picture, new_tree);
-    findings.changes.sort_by_key(|change| change.kind);
-    findings.changes
+    findings.changes.sort_by_key(|(is_whole, change)| (!is_whole, change.kind));
+    findings.changes.into_iter().map(|(_, change)| change).collect()
 }
 
 struct Findings<'a> {
     difference: &'a Difference,
-    changes: Vec<Change>,
+    pictures: [&'a Picture; 2],
+    /// Each after whether it is of a whole window, which comes first.
+    changes: Vec<(bool, Change)>,
     /// Where differing pixels need no further explanation.
     explained: Vec<Rect>,
 }
@@ -61,9 +68,13 @@ impl Findings<'_> {
     /// Notes a change, unless it shows nowhere.
     fn note(&mut self, widget: &Widget, areas: &[Rect], kind: ChangeKind, how: String) {
         if areas.iter().any(|&area| self.difference.touches(area)) {
-            self.changes.push(Change { widget: describe(widget), kind, how });
+            let is_whole = widget.role == Role::Window
+                && !matches!(kind, ChangeKind::Text | ChangeKind::State);
+            self.changes.push((is_whole, Change { widget: describe(widget), kind, how }));
             // A container's new title, or a window's focus, says nothing of what lies inside.
-            if widget.children.is_empty() || !matches!(kind, ChangeKind::Text | ChangeKind::State) {
+            let is_plain = widget.children.is_empty()
+                && !matches!(widget.role, Role::Panel | Role::Window | Role::Image);
+            if is_plain || !matches!(kind, ChangeKind::Text | ChangeKind::State) {
                 self.explained.extend(areas);
             }
         }
@@ -73,6 +84,7 @@ impl Findings<'_> {
     fn compare(&mut self, old: &Widget, new: &Widget, carried: (i32, i32)) {
         let (was, is) = (old.rect, new.rect);
         let shift = (is.x.saturating_sub(was.x), is.y.saturating_sub(was.y));
+        let noted = self.changes.len();
         let keys = |parent: &Widget| parent.children.iter().map(identity).collect::<Vec<_>>();
         for (before, after) in align(&keys(old), &keys(new)) {
             match (before.map(|n| &old.children[n]), after.map(|n| &new.children[n])) {
@@ -86,12 +98,24 @@ impl Findings<'_> {
                 (None, None) => {}
             }
         }
+        let is_retitled = (&old.label, &old.value) != (&new.label, &new.value);
+        let recoloured = if is_retitled && new.children.is_empty() {
+            self.recolouring(was, is)
+        } else {
+            String::new()
+        };
+        let has_moved = shift != carried && shift != (0, 0);
+        let is_redrawn =
+            has_moved && self.changes.len() == noted && !is_retitled && self.is_redrawn(was, is);
         let mut note = |kind, how| self.note(new, &[was, is], kind, how);
         let [old_value, new_value] = [old, new].map(|of| of.value.as_deref().unwrap_or_default());
         for (before, after) in [(&*old.label, &*new.label), (old_value, new_value)] {
             if before != after {
                 let [before, after] = excerpts(before, after);
-                note(ChangeKind::Text, format!("changed text from {before:?} to {after:?}"));
+                note(
+                    ChangeKind::Text,
+                    format!("changed text from {before:?} to {after:?}{recoloured}"),
+                );
                 break;
             }
         }
@@ -109,12 +133,33 @@ impl Findings<'_> {
             let sizes = format!("{}x{} to {}x{}", was.width, was.height, is.width, is.height);
             note(ChangeKind::Resized, format!("was resized from {sizes}"));
         }
-        if shift != carried && shift != (0, 0) {
+        if has_moved {
             let ways = [(shift.0, "left", "right"), (shift.1, "up", "down")];
             let ways = ways.iter().filter(|way| way.0 != 0).map(|&(by, back, forth)| {
                 format!("{} px {}", by.unsigned_abs(), if by < 0 { back } else { forth })
             });
-            note(ChangeKind::Moved, format!("moved {}", ways.collect::<Vec<_>>().join(" and ")));
+            let more = if is_redrawn { ", and is drawn differently" } else { "" };
+            note(
+                ChangeKind::Moved,
+                format!("moved {}{more}", ways.collect::<Vec<_>>().join(" and ")),
+            );
+        }
+    }
+
+    /// Whether a widget of one size has other pixels in its new place.
+    fn is_redrawn(&self, was: Rect, is: Rect) -> bool {
+        let (old, new) = (self.pictures[0].crop(was), self.pictures[1].crop(is));
+        old.size() == new.size() && old != new
+    }
+
+    /// The end of a sentence about a new text, if the widget's main colour is new too.
+    fn recolouring(&self, was: Rect, is: Rect) -> String {
+        let [old, new] = [(0, was), (1, is)].map(|(side, area)| {
+            super::picture::commonest(super::runs(&self.pictures[side].crop(area).pixels))
+        });
+        match old.zip(new).filter(|(old, new)| old != new) {
+            Some((old, new)) => format!(", and its colour from #{old:06x} to #{new:06x}"),
+            None => String::new(),
         }
     }
 
@@ -153,7 +198,7 @@ impl Findings<'_> {
         blamed.sort_by_key(|(_, evidence)| std::cmp::Reverse(evidence.pixels));
         for (index, evidence) in blamed {
             let (kind, how) = evidence.conclude();
-            self.changes.push(Change { widget: describe(widgets[index]), kind, how });
+            self.changes.push((false, Change { widget: describe(widgets[index]), kind, how }));
         }
     }
 }
@@ -187,9 +232,24 @@ impl Evidence {
         }
     }
 
+    /// A smooth line that moves by less than a pixel keeps its edges too. But then one old colour
+    /// becomes several new ones, or some pixels grow lighter and others darker.
+    fn is_one_recolouring(&self) -> bool {
+        let mut new_colours = HashMap::new();
+        let is_mapping =
+            self.colours.keys().all(|(old, new)| *new_colours.entry(old).or_insert(new) == new);
+        let light = |colour: u32| super::channels(colour).map(u32::from).iter().sum::<u32>();
+        let mut lightens = self.colours.keys().map(|&(old, new)| light(new) > light(old));
+        let first = lightens.next();
+        let has_main_pair = self.colours.values().any(|count| count * 2 >= self.pixels);
+        is_mapping && (has_main_pair || lightens.all(|it| Some(it) == first))
+    }
+
     fn conclude(&self) -> (ChangeKind, String) {
         match self.colours.iter().max_by_key(|&(colours, count)| (count, colours)) {
-            Some(((old, new), _)) if self.moved_edges * 5 <= self.kept_edges => {
+            Some(((old, new), _))
+                if self.moved_edges * 5 <= self.kept_edges && self.is_one_recolouring() =>
+            {
                 (ChangeKind::Colour, format!("changed colour only: #{old:06x} to #{new:06x}"))
             }
             _ => (ChangeKind::Drawing, "is drawn differently".into()),
@@ -263,4 +323,69 @@ fn replaced_colours(old: &Picture, new: &Picture) -> Option<Vec<(u32, u32)>> {
         x += length;
     }
     Some(forward.into_iter().filter(|(was, is)| was != is).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::visual::Rules;
+
+    const BUTTON: Rect = Rect::new(10, 10, 30, 10);
+
+    /// A window with a button of that label, place and colour.
+    fn side(width: i32, label: &str, rect: Rect, colour: u32) -> Side {
+        let mut picture = Picture::filled(width as u32, 40, 0xff_ffff);
+        picture.fill(rect, colour);
+        picture.fill(Rect { width: label.len() as i32, height: 2, ..rect }, 0);
+        let button = Widget {
+            name: "ok".into(),
+            role: Role::Button,
+            label: label.into(),
+            rect,
+            ..Widget::default()
+        };
+        let rect = picture.bounds();
+        let tree = Widget {
+            name: "top".into(),
+            role: Role::Window,
+            rect,
+            children: vec![button],
+            ..Widget::default()
+        };
+        Side { picture, tree: Some(tree) }
+    }
+
+    fn said(old: &Side, new: &Side) -> String {
+        let difference = Difference::between(&old.picture, &new.picture, &Rules::default());
+        explain(old, new, &difference)[0].to_string()
+    }
+
+    #[test]
+    fn a_change_is_not_made_to_sound_smaller() {
+        let old = side(60, "ok", BUTTON, 0x80);
+        assert_eq!(said(&old, &side(60, "ok", BUTTON.moved(3, 0), 0x80)), "ok moved 3 px right");
+        assert!(
+            said(&old, &side(60, "ok", BUTTON.moved(3, 0), 0xf0)).ends_with("drawn differently")
+        );
+        assert!(said(&old, &side(60, "done", BUTTON, 0xf0)).ends_with("from #000080 to #0000f0"));
+        assert_eq!(
+            said(&old, &side(70, "done", BUTTON, 0x80)),
+            "top was resized from 60x40 to 70x40"
+        );
+    }
+
+    #[test]
+    fn a_smooth_line_that_moves_a_little_has_not_changed_colour() {
+        let line = |shades: [u32; 2]| {
+            let mut side = side(60, "ok", BUTTON, 0xff_ffff);
+            for (y, x) in (14..19).zip((15..).step_by(3)) {
+                let shade = |index: usize| (shades[index] + y as u32) * 0x01_0101;
+                (0..2)
+                    .for_each(|it| side.picture.fill(Rect::new(x + it as i32, y, 1, 1), shade(it)));
+            }
+            side
+        };
+        assert_eq!(said(&line([40, 180]), &line([60, 160])), "ok is drawn differently");
+        assert!(said(&line([40, 180]), &line([60, 190])).contains("changed colour only"));
+    }
 }

@@ -86,6 +86,13 @@ impl fmt::Debug for Picture {
     }
 }
 
+/// The colour that has the most pixels in `runs`.
+pub fn commonest(runs: impl Iterator<Item = (u32, usize)>) -> Option<u32> {
+    let mut counts = std::collections::HashMap::<u32, usize>::new();
+    runs.for_each(|(colour, length)| *counts.entry(colour).or_default() += length);
+    counts.into_iter().max_by_key(|&(colour, count)| (count, colour)).map(|(colour, _)| colour)
+}
+
 /// The hash of one row of pixels. Whoever keeps these need only rehash the rows that changed.
 pub fn row_hash(row: &[u32]) -> u64 {
     xxh3_64(bytemuck::cast_slice(row))

@@ -97,6 +97,9 @@ pub struct Checkpoint {
     pub route: Digest,
     /// Stands for the last step before it.
     pub after: Digest,
+    /// Whether the test had secrets, which were taken out of its pictures.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub concealed: bool,
     /// The right answers, of which there is at least one.
     pub pictures: Vec<Shot>,
 }
@@ -110,7 +113,7 @@ impl Checkpoint {
     /// All that a comparison depends on.
     fn content(&self) -> impl PartialEq {
         let hashes = Vec::from_iter(self.pictures.iter().map(|shot| shot.hash));
-        (&self.name, &self.selector, hashes)
+        (&self.name, &self.selector, self.concealed, hashes)
     }
 
     pub fn shot(&self, hash: PixelHash) -> Option<&Shot> {

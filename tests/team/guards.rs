@@ -47,3 +47,34 @@ fn recording_says_what_it_changed_and_leaves_the_rest_alone() {
     suite.script(&showing("b")).xqa(&[]).exits(1).says("xqa's timing was version 0");
     suite.xqa(&["-r"]).exits(0).says("): changed");
 }
+
+#[test]
+fn a_generator_replaces_only_what_it_wrote_and_nobody_has_edited() {
+    let suite = Suite::empty();
+    let list = |program: &str| {
+        _ = suite.write("RUN.custom", format!("set a = '{program}'\nforeach test (\"$a\")\n"))
+    };
+    list("one");
+    suite.write("RUN", "mine").xqa(&["make-run"]).exits(2).says("xqa did not write it");
+    std::fs::remove_file(suite.path("RUN")).unwrap();
+    suite.xqa(&["make-run"]).exits(0);
+    list("two");
+    suite.xqa(&["make-run"]).exits(0);
+    let edited = text(&suite, "RUN") + "# mine\n";
+    suite.write("RUN", &edited).xqa(&["make-run"]).exits(2).says("has been edited");
+    assert!(text(&suite, "RUN") == edited && edited.contains("two"));
+
+    suite.write("start.scr", showing("a")).write("package.json", "{}");
+    suite.xqa(&["rip", "start.scr", "-o", "package.json"]).exits(2).says("package.json has been");
+    suite.write("lab.json", include_str!("../flow/samples/lab-1.json"));
+    let generate = || suite.xqa(&["generate", "lab.json", "--all", "--length", "1", "-o", "made"]);
+    generate().exits(0);
+    generate().exits(0);
+    let first = format!(
+        "made/{}.scr",
+        suite.xqa(&["list", "made"]).stdout.lines().next().unwrap().trim_start_matches("made/")
+    );
+    suite.write(&first, "# mine\n");
+    generate().exits(2).says("has been edited");
+    assert_eq!(text(&suite, &first), "# mine\n");
+}

@@ -1,10 +1,12 @@
 //! What a team relies on: no test, baseline or secret is lost, and versions can be compared.
 
 mod dropping;
+mod git;
 mod guards;
 mod latest;
 mod outcomes;
 mod platforms;
+mod secrets;
 #[path = "../support/mod.rs"]
 mod support;
 
