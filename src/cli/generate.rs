@@ -160,7 +160,7 @@ pub fn run(args: Args) -> Result<u8> {
     let preamble = preamble(&model, &args.model, &folder)?;
     let script = |sequence: &Vec<_>| script(&flow, sequence, &preamble, &mut values, &folder);
     let scripts: Vec<_> = sequences.iter().map(script).collect();
-    super::generated::write(&scripts)?;
+    super::generated::write_new(&scripts)?;
     say(format!("Wrote {} to {}\n{summary}", plural(sequences.len(), "test"), shown(&folder)));
     Ok(0)
 }

@@ -1,10 +1,12 @@
 //! Writes generated files, but never over one that xqa did not write or that was edited since.
 //!
-//! Such a file ends in a comment with the checksum of what comes before. JSON has no comments, so a
-//! model's checksum is in its picture.
+//! A file that may come out otherwise next time ends in a comment with the checksum of what comes
+//! before. JSON has no comments, so a model's checksum is in its picture.
 
 use crate::base::error::{Error, Result};
 use crate::base::source::shown;
+use crate::flow::model::Model;
+use crate::flow::{Flow, picture};
 use crate::results::replace_file;
 use crate::suite::Secrets;
 use crate::visual::Digest;
@@ -46,26 +48,44 @@ fn save(path: &Path, text: &str) -> Result<()> {
     replace_file(path, &folder, |out| out.write_all(text.as_bytes()))
 }
 
-/// Writes all the files, or none if one of them may not be replaced.
-pub fn write(files: &[(PathBuf, String)]) -> Result<()> {
-    files.iter().try_for_each(|(path, text)| require_replaceable(path, Some(text)))?;
-    files.iter().try_for_each(|(path, text)| save(path, &format!("{text}{}", seal(path, text))))
+pub fn write(path: &Path, text: &str) -> Result<()> {
+    require_replaceable(path, Some(text))?;
+    save(path, &format!("{text}{}", seal(path, text)))
 }
 
+/// For files that are named after their content. Writes none if one is there with other content.
+pub fn write_new(files: &[(PathBuf, String)]) -> Result<()> {
+    files.iter().try_for_each(|(path, text)| require_replaceable(path, Some(text)))?;
+    files.iter().filter(|(path, _)| !path.exists()).try_for_each(|(path, text)| save(path, text))
+}
+
+/// The picture of a model whose file is byte for byte what xqa would write for it.
+fn picture_of_untouched(path: &Path, json: &str) -> Option<String> {
+    let model =
+        Model::load(path).ok().filter(|model| model.to_json().is_ok_and(|it| it == json))?;
+    Some(picture(&Flow::new(&model).ok()?))
+}
+
+/// A model of 0.2.0 has no checksum, and must agree with its picture.
 pub fn require_replaceable_model(path: &Path) -> Result<()> {
-    let picture = path.with_extension("svg");
-    match read(path) {
-        Some(json) if !read(&picture).is_some_and(|it| it.contains(&seal(&picture, &json))) => {
-            Err(refusal(path))
+    let svg = path.with_extension("svg");
+    match (read(path), read(&svg)) {
+        (Some(json), drawn)
+            if !drawn.as_ref().is_some_and(|it| it.contains(&seal(&svg, &json))) =>
+        {
+            let expected = picture_of_untouched(path, &json);
+            let agrees = expected.is_some_and(|expected| drawn.is_none_or(|it| it == expected));
+            agrees.then_some(()).ok_or_else(|| refusal(path))
         }
-        _ => require_replaceable(&picture, None),
+        _ => require_replaceable(&svg, None),
     }
 }
 
-pub fn write_model(path: &Path, json: &str, svg: &str) -> Result<()> {
+pub fn write_model(path: &Path, flow: &Flow) -> Result<()> {
     require_replaceable_model(path)?;
-    let (picture, secrets) = (path.with_extension("svg"), Secrets::remembered());
-    let [json, svg] = [json, svg].map(|text| secrets.conceal_parts(text));
+    let (svg, secrets) = (path.with_extension("svg"), Secrets::remembered());
+    let [json, drawn] = [flow.model.to_json()?, picture(flow)].map(|it| secrets.conceal_parts(&it));
+    let drawn = drawn + &seal(&svg, &json);
     save(path, &json)?;
-    write(&[(picture.clone(), format!("{}\n{}", svg.trim_end(), seal(&picture, &json)))])
+    save(&svg, &format!("{drawn}{}", seal(&svg, &drawn)))
 }

@@ -21,7 +21,7 @@ pub fn run(args: Args) -> Result<u8> {
         .replace("MAKER", &own)
         .replace("ENTRIES\n", &crate::suite::expand_run_custom(&args.folder)?);
     let path = args.folder.join("RUN");
-    super::generated::write(&[(path.clone(), script)])?;
+    super::generated::write(&path, &script)?;
     // Whoever may read it may run it.
     let mode = fs_err::metadata(&path)?.permissions().mode();
     fs_err::set_permissions(&path, std::fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))?;

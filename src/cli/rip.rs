@@ -8,7 +8,7 @@ use crate::base::source::{Source, shown};
 use crate::base::text::plural;
 use crate::desktop::kill_descendants;
 use crate::flow::model::{MOST_EVENTS, Model, State};
-use crate::flow::{Flow, Ignore, Progress, Ripper, Values, picture};
+use crate::flow::{Flow, Ignore, Progress, Ripper, Values};
 use crate::report::say;
 use crate::suite;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -126,7 +126,7 @@ pub fn run(args: Args) -> Result<u8> {
 
 /// The value map is the user's once it exists, so it is only added to.
 fn save(flow: &Flow, values: &Values, path: &Path) -> Result<()> {
-    generated::write_model(path, &flow.model.to_json()?, &picture(flow))?;
+    generated::write_model(path, flow)?;
     let map = Values::path_for(path);
     let additions = values.additions(flow.model, !map.exists());
     Ok(fs_err::File::options()

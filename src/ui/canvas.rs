@@ -1,5 +1,6 @@
 //! The dialog's window, and the few ways to draw in it.
 
+use super::font::{Face, Font};
 use crate::base::geometry::Rect;
 use crate::visual::{Picture, channels};
 use x11rb::connection::Connection;
@@ -15,7 +16,7 @@ use xkeysym::Keysym;
 
 pub type Fallible<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
-/// Every server has the last.
+/// For a machine with no outline font. Every server has the last.
 const FONTS: [&str; 3] = ["-misc-fixed-medium-r-normal--13-*-*-*-*-70-iso10646-1", "7x13", "fixed"];
 
 x11rb::atom_manager! {
@@ -36,6 +37,8 @@ pub struct Canvas {
     /// Of one character.
     pub cell: (i32, i32),
     ascent: i32,
+    /// By [`Face`].
+    fonts: [Option<Font>; 3],
     screen: Screen,
     atoms: Atoms,
     pen: u32,
@@ -62,8 +65,34 @@ impl Canvas {
         x.create_gc(pen, screen.root, &CreateGCAux::new().font(font).graphics_exposures(0))?;
         let colours = Colours::of(&x, &screen)?;
         let ascent = i32::from(metrics.font_ascent) + 1;
-        let size = (1, 1);
-        Ok(Self { x, window, size, cell, ascent, screen, atoms, pen, colours, is_shown: false })
+        let (size, fonts) = ((1, 1), [None, None, None]);
+        Ok(Self {
+            x,
+            window,
+            size,
+            cell,
+            ascent,
+            fonts,
+            screen,
+            atoms,
+            pen,
+            colours,
+            is_shown: false,
+        })
+    }
+
+    /// Takes smooth fonts in the place of the server's, if this machine has them.
+    pub fn with_fonts(mut self) -> Self {
+        self.fonts = [Face::Plain, Face::Bold, Face::Fixed].map(Font::find);
+        if self.fonts.iter().any(Option::is_some) {
+            self.cell.1 = Font::line_height();
+        }
+        self
+    }
+
+    pub fn width_of(&self, text: &str, face: Face) -> i32 {
+        let font = self.fonts[face as usize].as_ref();
+        font.map_or(glyphs(text).len() as i32 * self.cell.0, |font| font.width(text))
     }
 
     /// Shows the window, and makes it at least `wanted` as far as the screen allows.
@@ -193,14 +222,18 @@ impl Canvas {
         Ok(())
     }
 
-    /// Writes a line whose cell starts at `x`, `y`, and gives the `x` where it ends.
+    /// Writes a line whose cell starts at `x`, `y`, in `colour` on `paper`.
     pub fn text(
         &self,
         window: Window,
         (x, y): (i32, i32),
         text: &str,
-        colour: u32,
-    ) -> Fallible<i32> {
+        face: Face,
+        (colour, paper): (u32, u32),
+    ) -> Fallible {
+        if let Some(font) = &self.fonts[face as usize] {
+            return self.put_in(window, &font.draw(text, self.size.0 - x, colour, paper), x, y);
+        }
         let glyphs = glyphs(text);
         let items = glyphs.chunks(254).flat_map(|item| {
             [item.len() as u8, 0]
@@ -215,10 +248,14 @@ impl Canvas {
             (y + self.ascent) as i16,
             &items.collect::<Vec<_>>(),
         )?;
-        Ok(x + glyphs.len() as i32 * self.cell.0)
+        Ok(())
     }
 
     pub fn put(&self, picture: &Picture, x: i32, y: i32) -> Fallible {
+        self.put_in(self.window, picture, x, y)
+    }
+
+    fn put_in(&self, window: Window, picture: &Picture, x: i32, y: i32) -> Fallible {
         let (width, height, depth) =
             (picture.width as u16, picture.height as u16, self.screen.root_depth);
         let is_plain = depth == 24 && self.colours.pixel(0x12_3456) == 0x12_3456;
@@ -239,7 +276,7 @@ impl Canvas {
             }
             image
         };
-        image.put(&self.x, self.window, self.pen, x as i16, y as i16)?;
+        image.put(&self.x, window, self.pen, x as i16, y as i16)?;
         Ok(())
     }
 }

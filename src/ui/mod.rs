@@ -2,6 +2,7 @@
 
 mod canvas;
 mod dialog;
+mod font;
 mod viewer;
 
 pub use dialog::{AtDisplay, Dialog, check_display};

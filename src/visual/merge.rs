@@ -22,7 +22,12 @@ fn shows(checkpoint: &Checkpoint) -> u64 {
 fn ancestors(old: &[&Checkpoint], new: &[&Checkpoint]) -> Vec<Option<usize>> {
     let keys = |it: &&Checkpoint| -> Keys {
         let subject = it.stem().map_or(key(&it.name), |stem| key((stem, &it.selector)));
-        [key((subject, it.route)), key((subject, shows(it))), key((subject, it.after)), subject]
+        [
+            key((subject, it.route)),
+            key((subject, it.after, shows(it))),
+            key((subject, it.after)),
+            subject,
+        ]
     };
     let [old_keys, new_keys] = [old, new].map(|list| Vec::from_iter(list.iter().map(keys)));
     let is_same_list = old_keys.iter().map(|it| it[2]).eq(new_keys.iter().map(|it| it[2]));

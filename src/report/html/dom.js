@@ -32,6 +32,11 @@ function button(label, action) {
   return element;
 }
 
+/** @param {string} label @param {string} href */
+function link(label, href) {
+  return Object.assign(el("a", "", label), { href });
+}
+
 /** @param {number} count @param {string} noun */
 function plural(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
@@ -43,6 +48,26 @@ function plural(count, noun) {
  */
 function address(test, file) {
   return "./" + `${test.folder}/${file}`.split("/").map(encodeURIComponent).join("/");
+}
+
+/**
+ * A picture in a test's folder. It has its size before it has loaded, and says so if it is missing.
+ * @param {TestResult} test @param {string} file @param {number} width @param {number} height
+ */
+function image(test, file, width, height) {
+  const element = Object.assign(el("img", ""), { alt: "", width, height, src: address(test, file) });
+  element.addEventListener("error", () => {
+    const note = el("p", "missing", "This picture's file is missing. Keep the whole results folder together.");
+    element.closest(".port, .crop")?.replaceWith(note);
+  });
+  return element;
+}
+
+/** @param {Rect[]} areas @returns {Rect} */
+function around(areas) {
+  const [x, y] = [Math.min(...areas.map((it) => it.x)), Math.min(...areas.map((it) => it.y))];
+  const right = Math.max(...areas.map((it) => it.x + it.width));
+  return { x, y, width: right - x, height: Math.max(...areas.map((it) => it.y + it.height)) - y };
 }
 
 /**

@@ -15,7 +15,7 @@ function xqaFilm(film) {
 function filmstrip(test) {
   const script = el("script", "");
   const box = el("div", "film", script);
-  filmReaders.set(script, (film) => drawFilm(test, film, box));
+  filmReaders.set(script, (film) => film.frames.length && drawFilm(test, film, box));
   script.addEventListener("error", () => box.append("The filmstrip's files are missing."));
   script.src = address(test, "film.js");
   return box;
@@ -24,6 +24,10 @@ function filmstrip(test) {
 /** @param {TestResult} test @param {Film} film @param {HTMLElement} box */
 async function drawFilm(test, film, box) {
   const { focus, frames } = film;
+  // A play ends at the step that could not be played.
+  const { place: last } = frames[frames.length - 1];
+  const isAtLast = (/** @type {Problem} */ it) => !it.picture && it.place?.line === last.line && it.place.file === last.file;
+  if (!film.after && test.problems?.some(isAtLast)) frames[frames.length - 1].failed = true;
   const patches = await Promise.all(
     frames.map((frame, index) => {
       if (!frame.patch) return null;
@@ -72,6 +76,8 @@ async function drawFilm(test, film, box) {
   const gap = (/** @type {number} */ count) => count > 0 && el("p", "quiet", `${plural(count, "step")} not kept`);
   const steps = el("div", "steps", gap(film.before), ...lines, gap(film.after));
   const strip = el("div", "strip", ...stills);
+  box.tabIndex = 0;
+  box.addEventListener("pointerenter", () => document.activeElement?.matches("input") || box.focus({ preventScroll: true }));
   box.addEventListener("keydown", (event) => {
     const move = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 }[event.key];
     if (!move || !frames[painted + move]) return;

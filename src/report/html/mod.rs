@@ -39,6 +39,8 @@ pub fn write(
         include_str!("dom.js"),
         include_str!("viewer.js"),
         include_str!("film.js"),
+        include_str!("test.js"),
+        include_str!("causes.js"),
         include_str!("report.js"),
     ];
     write!(out, "</script>\n<script>\n{}</script>\n</html>\n", scripts.concat())

@@ -20,7 +20,7 @@ interface Problem {
   place?: Place;
   picture?: PictureChange;
   diff?: string;
-  signature?: string;
+  cause?: string;
 }
 
 interface TestResult {
@@ -29,6 +29,9 @@ interface TestResult {
   status: string;
   seconds: number;
   folder: string;
+  kept?: string[];
+  baseline?: string;
+  recording?: string;
   problems?: Problem[];
   notes?: string[];
   environment?: string[];
@@ -42,10 +45,16 @@ interface Run {
   host: string;
   commit: string | null;
   shard: { number: number; count: number } | null;
+  purpose: string | null;
+  folder: string;
+  title?: string;
+  suspects?: string[];
   total: number;
   counts: Record<string, number>;
   interrupted: boolean;
 }
+
+interface Cause { id: string; headline: string; tests: string[]; acceptable: boolean }
 
 interface Results { run: Run; tests: TestResult[] }
 

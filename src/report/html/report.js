@@ -1,156 +1,133 @@
-// The page: the run's summary, its filters, and the tests with the failures first.
+// The page: the run's summary, its causes, and the tests with the failures first. What is chosen
+// is kept in the address, so that a reload or a link shows the same.
 
 /** From the worst to the best. */
 const STATUSES = ["could-not-work", "bad-input", "setup-failed", "failed", "flaky", "skipped", "recorded", "passed"];
 
-/** @param {Problem} problem */
-function headline(problem) {
-  const change = problem.picture?.changes[0];
-  return change ? `${change.widget} ${change.how}` : problem.message.split("\n")[0];
+const choices = () => new URLSearchParams(location.hash.slice(1));
+
+/** @param {TestResult} test */
+function searchedText({ name, problems = [], notes = [], environment = [] }) {
+  const changes = problems.flatMap((problem) => problem.picture?.changes ?? []);
+  const said = problems.flatMap((problem) => [problem.message, problem.diff, problem.place?.text]);
+  const all = [name, ...notes, ...environment, ...said, ...changes.map((it) => `${it.widget} ${it.how}`)];
+  return all.join("\n").toLowerCase();
 }
 
-/** @param {TestResult} test @param {string[]} flags */
-function acceptCommand(test, ...flags) {
-  return command(["xqa", "accept", ...flags, ...(test.name.startsWith("-") ? ["--"] : []), test.name]);
-}
-
-/** @param {string} diff */
-function drawDiff(diff) {
-  /** @type {Record<string, string>} */
-  const classes = { "+": "added", "-": "removed", "@": "quiet" };
-  const lines = diff.replace(/\n$/, "").split("\n");
-  return el("pre", "diff", ...lines.map((line) => el("div", classes[line[0]] ?? "", line)));
-}
-
-/** @param {TestResult} test @param {Problem} problem */
-function drawProblem(test, problem) {
-  const { place, picture, diff } = problem;
-  const drawChange = (/** @type {Change} */ change) =>
-    el("div", "change", el("code", "", change.widget), ` ${change.how}`);
-  const oneOfMany = test.acceptable && (test.problems?.length ?? 0) > 1;
-  return el(
-    "section",
-    "problem",
-    place && el("div", "place", el("span", "quiet", `${place.file}:${place.line}  `), place.text.trim()),
-    el(problem.message.includes("\n") ? "pre" : "p", "message", problem.message),
-    picture && paged(picture.changes, 6, drawChange),
-    picture && viewer(test, picture),
-    diff && drawDiff(diff),
-    oneOfMany && picture && acceptCommand(test, `--picture=${picture.label}`),
-  );
-}
-
-/** @param {TestResult} test @param {boolean} open */
-function drawTest(test, open) {
-  const { problems = [], notes = [], environment = [] } = test;
-  const summary = [
-    el("span", `status ${test.status}`, test.status.replaceAll("-", " ")),
-    el("span", "name", test.name),
-    el("span", "headline", problems.length ? headline(problems[0]) : notes[0]),
-    el("span", "quiet", `${test.seconds.toFixed(2)} s`),
-  ];
-  return folding("test", summary, open, () => {
-    const output = Object.assign(el("a", "", "Output"), { href: address(test, "output.prt") });
-    const played = test.filmstrip || ["passed", "recorded", "flaky"].includes(test.status);
-    return el(
-      "div",
-      "body",
-      el("div", "tools", el("span", "quiet", test.script), played && output, test.acceptable && acceptCommand(test)),
-      ...notes.map((note) => el("p", "note", note)),
-      environment.length > 0 &&
-        el("div", "note", el("b", "", "The environment differs"), paged(environment, 8, (it) => el("div", "", it))),
-      paged(problems, 10, (problem) => drawProblem(test, problem)),
-      test.filmstrip && folding("filmstrip", ["Filmstrip"], true, () => filmstrip(test)),
-    );
-  });
-}
-
-/**
- * The changes that several tests share, the commonest first.
- * @param {TestResult[]} tests
- */
-function sharedChanges(tests) {
-  /** @type {Map<string, {problem: Problem, tests: Set<TestResult>}>} */
-  const groups = new Map();
-  for (const test of tests) {
-    for (const problem of test.problems ?? []) {
-      if (!problem.signature) continue;
-      const group = groups.get(problem.signature) ?? { problem, tests: new Set() };
-      groups.set(problem.signature, group);
-      group.tests.add(test);
-    }
-  }
-  return [...groups.values()].filter((group) => group.tests.size > 1).sort((a, b) => b.tests.size - a.tests.size);
-}
-
-/** @param {Results} results */
-function drawReport({ run, tests }) {
-  const rank = (/** @type {TestResult} */ test) => STATUSES.indexOf(test.status);
-  const byName = new Intl.Collator("en", { numeric: true }).compare;
-  tests.sort((a, b) => rank(a) - rank(b) || byName(a.name, b.name));
-  const words = tests.map(({ name, problems = [], notes = [], environment = [] }) => {
-    const changes = problems.flatMap((problem) => problem.picture?.changes ?? []);
-    const said = problems.flatMap((problem) => [problem.message, problem.diff, problem.place?.text]);
-    const all = [name, ...notes, ...environment, ...said, ...changes.map((it) => `${it.widget} ${it.how}`)];
-    return all.join("\n").toLowerCase();
-  });
-  const list = el("main", "");
-  const search = el("input", "search");
-  Object.assign(search, { type: "search", placeholder: "Search tests, widgets and messages", ariaLabel: "Search" });
-  /** @type {Map<HTMLButtonElement, (test: TestResult) => boolean>} */
-  const filters = new Map();
-
-  function refresh() {
-    const wanted = search.value.toLowerCase().split(/\s+/);
-    const active = [...filters].filter(([chip]) => chip.ariaPressed === "true");
-    const found = tests.filter(
-      (test, index) =>
-        wanted.every((word) => words[index].includes(word)) &&
-        (!active.length || active.some(([, admits]) => admits(test))),
-    );
-    const rows = paged(found, 200, (test, index) => drawTest(test, index < 3 && !!test.problems));
-    list.replaceChildren(found.length ? rows : el("p", "quiet", "No test matches."));
-  }
-
-  /** @param {string} className @param {string} label @param {(test: TestResult) => boolean} admits */
-  function filter(className, label, admits) {
-    const chip = button(label, () => {
-      chip.ariaPressed = String(chip.ariaPressed !== "true");
-      refresh();
-    });
-    filters.set(Object.assign(chip, { className }), admits);
-    return chip;
-  }
-
-  const chips = STATUSES.filter((status) => run.counts[status]).map((status) => {
-    const label = `${run.counts[status].toLocaleString("en")} ${status.replaceAll("-", " ")}`;
-    return filter(`status ${status}`, label, (test) => test.status === status);
-  });
-  const groups = sharedChanges(tests);
-  const drawGroup = (/** @type {(typeof groups)[0]} */ group) =>
-    filter("shared", `${plural(group.tests.size, "test")}: ${headline(group.problem)}`, (test) => group.tests.has(test));
+/** @param {Run} run @param {number} played */
+function drawHeader(run, played) {
   const facts = [
-    `${plural(tests.length, "test")} in ${run.seconds.toFixed(1)} s`,
+    `${plural(played, "test")} in ${run.seconds.toFixed(1)} s`,
     run.started.slice(0, 19).replace("T", " ") + " UTC",
     run.host,
     run.commit && `commit ${run.commit.slice(0, 10)}`,
     run.shard && `shard ${run.shard.number}/${run.shard.count}`,
   ];
-  const unplayed = `${plural(run.total - tests.length, "test")} not played`;
-  search.addEventListener("input", refresh);
-  refresh();
-  document.body.append(
-    el(
-      "header",
-      "",
-      el("div", "tools", el("h1", "", "xqa"), el("span", "quiet", facts.filter(Boolean).join(" · "))),
-      document.getElementById("trend"),
-      (run.interrupted || run.total > tests.length) && el("p", "note", `The run stopped early, with ${unplayed}.`),
-      el("div", "tools", ...chips, search, tests.some((test) => test.acceptable) && command(["xqa", "accept"])),
-      groups.length > 0 && el("div", "groups", el("b", "", "Equal changes"), paged(groups, 5, drawGroup)),
-    ),
-    list,
+  const counts = STATUSES.filter((it) => run.counts[it]).map((it) => el("span", `status ${it}`, countOf(run, it)));
+  const unplayed = `${plural(run.total - played, "test")} not played`;
+  return el(
+    "header",
+    "",
+    el("div", "", el("h1", "tools", "xqa", ...counts), el("p", "quiet", facts.filter(Boolean).join(" · "))),
+    document.getElementById("trend"),
+    run.title && el("p", "note", run.title),
+    run.purpose === "no-pictures" && el("p", "note", "No picture was compared."),
+    (run.interrupted || run.total > played) && el("p", "note", `The run stopped early, with ${unplayed}.`),
+    run.suspects && el("p", "note suspects", run.suspects.join("\n")),
   );
 }
 
-drawReport(JSON.parse(document.getElementById("results")?.textContent ?? ""));
+/** @param {Run} run @param {string} status */
+function countOf(run, status) {
+  return `${run.counts[status].toLocaleString("en")} ${status.replaceAll("-", " ")}`;
+}
+
+/** @param {Results} results @param {Cause[]} causes */
+function drawReport({ run, tests }, causes) {
+  const isFile = location.protocol === "file:";
+  resultsFolder = isFile ? decodeURIComponent(location.pathname).replace(/\/[^/]*$/, "") : run.folder;
+  const rank = (/** @type {TestResult} */ test) => STATUSES.indexOf(test.status);
+  const byName = new Intl.Collator("en", { numeric: true }).compare;
+  tests.sort((a, b) => rank(a) - rank(b) || byName(a.name, b.name));
+  const texts = tests.map(searchedText);
+  const causeOf = new Map(causes.map((cause) => [cause.id, cause]));
+  const [list, scope] = [el("div", ""), el("div", "tools")];
+  const search = el("input", "search");
+  Object.assign(search, { type: "search", placeholder: "Search tests, widgets and messages", ariaLabel: "Search" });
+  /** @type {Map<HTMLButtonElement, [string, string]>} */
+  const toggles = new Map();
+
+  /** @param {(chosen: URLSearchParams) => void} change */
+  function choose(change) {
+    const chosen = choices();
+    chosen.delete("test");
+    change(chosen);
+    history.replaceState(null, "", `#${chosen}`);
+    refresh();
+  }
+
+  /** @param {string} className @param {string} label @param {string} key @param {string} value */
+  function toggle(className, label, key, value) {
+    const element = button(label, () => {
+      choose((chosen) => {
+        const others = key === "status" ? chosen.getAll(key).filter((it) => it !== value) : [];
+        const values = chosen.getAll(key).includes(value) ? others : [...others, value];
+        chosen.delete(key);
+        for (const it of values) chosen.append(key, it);
+      });
+      if (key === "cause" && element.ariaPressed === "true") listing.scrollIntoView();
+    });
+    element.ariaPressed = String(choices().getAll(key).includes(value));
+    toggles.set(Object.assign(element, { className }), [key, value]);
+    return element;
+  }
+
+  function refresh() {
+    const chosen = choices();
+    const [statuses, only, cause] = [chosen.getAll("status"), chosen.get("test"), causeOf.get(chosen.get("cause") ?? "")];
+    const words = (search.value = chosen.get("search") ?? "").toLowerCase().split(/\s+/);
+    for (const [element, [key, value]] of toggles) element.ariaPressed = String(chosen.getAll(key).includes(value));
+    const ofCause = new Set(cause?.tests);
+    const found = tests.filter(
+      (test, index) =>
+        words.every((word) => texts[index].includes(word)) &&
+        (!statuses.length || statuses.includes(test.status)) &&
+        (!cause || ofCause.has(test.name)) &&
+        (only === null || test.name === only),
+    );
+    const isNarrowed = String(chosen) !== "";
+    const drawRow = (/** @type {TestResult} */ test, /** @type {number} */ index) => {
+      const first = test.problems?.[0];
+      const headline = (cause ?? causeOf.get(first?.cause ?? ""))?.headline ?? first?.message.split("\n")[0];
+      return drawTest(test, headline, index === 0 && (only !== null || (!!first && (isNarrowed || causes.length < 2))));
+    };
+    list.replaceChildren(found.length ? paged(found, 200, drawRow) : el("p", "quiet", "No test matches."));
+    // The command above the list never takes more than the list shows.
+    const isOnlyCause = cause && [...chosen].length === 1;
+    const parts = [
+      isNarrowed && button("Show all tests", () => choose((it) => [...it.keys()].forEach((key) => it.delete(key)))),
+      cause && el("b", "", cause.headline),
+      isOnlyCause && cause.acceptable && acceptCommand(`--cause=${cause.id}`),
+      !isNarrowed && tests.some((it) => it.acceptable) && el("span", "command quiet", "Everything:", acceptCommand()),
+    ];
+    scope.replaceChildren(...parts.flatMap((part) => part || []));
+  }
+
+  const named = new Map(tests.map((test) => [test.name, test]));
+  const drawCard = (/** @type {Cause} */ cause) =>
+    drawCause(cause, named, toggle("count", plural(cause.tests.length, "test"), "cause", cause.id));
+  const chips = STATUSES.filter((it) => run.counts[it]).map((it) => toggle(`status ${it}`, countOf(run, it), "status", it));
+  const listing = el("section", "tests", el("h2", "", "Tests"), el("div", "tools", ...chips, search), scope, list);
+  const follow = () => {
+    refresh();
+    if (location.hash.length > 1) listing.scrollIntoView();
+  };
+  search.addEventListener("input", () => choose((it) => (search.value ? it.set("search", search.value) : it.delete("search"))));
+  window.addEventListener("hashchange", follow);
+  const overview = causes.length > 0 && el("section", "", el("h2", "", plural(causes.length, "cause")), paged(causes, 50, drawCard));
+  document.body.append(drawHeader(run, tests.length), el("main", "", overview, listing));
+  follow();
+}
+
+const embedded = (/** @type {string} */ id) => JSON.parse(document.getElementById(id)?.textContent ?? "");
+drawReport(embedded("results"), embedded("causes"));

@@ -10,14 +10,15 @@ function viewer(test, change) {
   let zoom = 1;
   let region = 0;
 
-  const image = (/** @type {string | null} */ file, className = "") => {
-    if (!file) return null;
-    const element = el("img", className);
-    Object.assign(element, { loading: "lazy", alt: "", src: address(test, file) });
-    return element;
-  };
   const shot = (/** @type {Shot | null} */ of, className = "") =>
-    image(of && `pictures/${of.hash}.png`, className);
+    of && Object.assign(image(test, `pictures/${of.hash}.png`, of.width, of.height), { className });
+  const marks = (className = "") => overlay && Object.assign(image(test, overlay, width, height), { className });
+  const outlines = () =>
+    regions.map(({ x, y, width, height }) => {
+      const box = el("div", "outline");
+      Object.assign(box.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+      return box;
+    });
   const title = (/** @type {string} */ name, /** @type {Shot | null} */ of) =>
     of ? `${name}, ${of.width}×${of.height}` : name;
   const ports = () => [...panes.querySelectorAll(".port")];
@@ -34,12 +35,21 @@ function viewer(test, change) {
   }
 
   function slider() {
-    const top = el("div", "top", shot(current));
-    const range = el("input", "");
-    Object.assign(range, { type: "range", value: "50", step: "any", ariaLabel: "Slider" });
-    range.addEventListener("input", () => top.style.setProperty("--split", `${range.value}%`));
+    const [top, line, range] = [el("div", "top", shot(current)), el("div", "divider"), el("input", "")];
+    const area = regions[region];
+    const start = area ? area.x + area.width / 2 : width / 2;
+    Object.assign(range, { type: "range", max: width, step: "any", value: start, ariaLabel: "Slider" });
     const caption = el("span", "split", title("Recorded", recorded), range, title("Current", current));
-    return [pane(caption, shot(recorded), top)];
+    const figure = pane(caption, shot(recorded), top, line);
+    const split = () => figure.style.setProperty("--split", `${range.value}px`);
+    range.addEventListener("input", split);
+    line.parentElement?.addEventListener("pointermove", (event) => {
+      if (!event.buttons) return;
+      range.value = String((event.clientX - (top.closest(".port")?.getBoundingClientRect().left ?? 0) + ports()[0].scrollLeft) / zoom);
+      split();
+    });
+    split();
+    return [figure];
   }
 
   /** @type {Record<string, () => Child[]>} */
@@ -47,11 +57,11 @@ function viewer(test, change) {
     "Side by side": () => [
       recorded && pane(title("Recorded", recorded), shot(recorded)),
       current && pane(title("Current", current), shot(current)),
-      overlay && pane("Differences", shot(current, "faint"), image(overlay)),
+      overlay && pane("Differences", shot(current, "faint"), marks(), ...outlines()),
     ],
     Overlay: () => [
-      pane(title("On the recorded", recorded), shot(recorded), image(overlay)),
-      pane(title("On the current", current), shot(current), image(overlay)),
+      pane(title("On the recorded", recorded), shot(recorded), marks("tint"), ...outlines()),
+      pane(title("On the current", current), shot(current), marks("tint"), ...outlines()),
     ],
     Slider: slider,
   };
@@ -79,7 +89,8 @@ function viewer(test, change) {
     }),
   );
   tabs[0].click();
-  requestAnimationFrame(centre);
+  // The panes have no size to centre in until they are on the page.
+  queueMicrotask(centre);
   const next = button(`Next of ${regions.length} changes`, () => {
     region = (region + 1) % regions.length;
     centre();

@@ -6,6 +6,7 @@ use crate::base::text::printable;
 use crate::judge::{Answer, Question};
 use crate::report::{describe_environment, describe_problem};
 use crate::ui::canvas::{Canvas, Fallible};
+use crate::ui::font::Face;
 use x11rb::protocol::xproto::Window;
 
 const PAGE: u32 = 0xf4_f5f7;
@@ -17,8 +18,7 @@ const ACCENT: u32 = 0x1f_5fbf;
 const BAD: u32 = 0xc0_262d;
 const GOOD: u32 = 0x1a_7a3a;
 const GAP: i32 = 12;
-/// The window opens at least this many characters wide.
-const COLUMNS: usize = 120;
+const LEAST_WIDTH: i32 = 900;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Action {
@@ -71,9 +71,6 @@ impl Sheet {
         heading.extend(describe_problem(problem, 6).into_iter().map(|line| (line, INK)));
         heading.extend(describe_environment(environment, 3).into_iter().map(|line| (line, INK)));
         heading.extend(remarks.iter().map(|remark| (printable(remark), QUIET)));
-        let wrap =
-            |(line, colour): (String, u32)| wrapped(&line).into_iter().map(move |it| (it, colour));
-        let heading = heading.into_iter().flat_map(wrap).collect();
         let body = match &problem.picture {
             Some(change) => Body::Pictures(Panes::load(change, folder, colour)?),
             None => {
@@ -95,7 +92,12 @@ impl Sheet {
     }
 
     pub fn show(&mut self, canvas: &mut Canvas) -> Fallible {
-        let (column, line) = canvas.cell;
+        let fits = |text: &str| canvas.width_of(text, Face::Plain) <= LEAST_WIDTH - 2 * GAP;
+        let wrap = |(line, colour): &(String, u32)| {
+            Vec::from_iter(wrapped(line, fits).into_iter().map(|part| (part, *colour)))
+        };
+        self.heading = self.heading.iter().flat_map(wrap).collect();
+        let line = canvas.cell.1;
         let (width, height) = match &self.body {
             Body::Pictures(panes) => {
                 let (width, height) = panes.extent();
@@ -106,7 +108,7 @@ impl Sheet {
         let around = self.top(canvas) + Self::foot(canvas);
         canvas.show(
             &format!("xqa: {}", self.title),
-            (width.max(COLUMNS as i32 * column + 2 * GAP), height + around),
+            (width.max(LEAST_WIDTH), height + around),
             PAGE,
         )?;
         for button in &mut self.buttons {
@@ -179,7 +181,8 @@ impl Sheet {
         let above = areas.first().map_or(body.y, |area| area.y);
         canvas.fill(window, Rect::new(0, 0, canvas.size.0, above), PAGE)?;
         for (row, (text, colour)) in (0..).zip(&self.heading) {
-            canvas.text(window, (GAP, GAP + row * line), text, *colour)?;
+            let face = if row == 0 { Face::Bold } else { Face::Plain };
+            canvas.text(window, (GAP, GAP + row * line), text, face, (*colour, PAGE))?;
         }
         match &mut self.body {
             Body::Pictures(panes) => {
@@ -195,7 +198,13 @@ impl Sheet {
                     canvas.fill(window, Rect::new(x, above, width, body.bottom() - above), PAGE)?;
                 }
                 for (pane, area) in panes.panes.iter().zip(&areas) {
-                    canvas.text(window, (area.x, body.y), &pane.caption, QUIET)?;
+                    canvas.text(
+                        window,
+                        (area.x, body.y),
+                        &pane.caption,
+                        Face::Plain,
+                        (QUIET, PAGE),
+                    )?;
                     canvas.put(&panes.render(pane), area.x, area.y)?;
                 }
             }
@@ -207,7 +216,13 @@ impl Sheet {
                     let colour =
                         colours.iter().find(|it| text.starts_with(it.0)).map_or(INK, |it| it.1);
                     let text: String = text.chars().skip(first.x as usize).collect();
-                    canvas.text(window, (GAP, body.y + GAP / 2 + row * line), &text, colour)?;
+                    canvas.text(
+                        window,
+                        (GAP, body.y + GAP / 2 + row * line),
+                        &text,
+                        Face::Fixed,
+                        (colour, CARD),
+                    )?;
                 }
             }
         }
@@ -227,16 +242,17 @@ impl Sheet {
             Body::Text(..) => "Scroll with the arrow keys or the wheel.".into(),
         };
         canvas.fill(canvas.window, Rect::new(0, y, canvas.size.0, canvas.cell.1), PAGE)?;
-        canvas.text(canvas.window, (GAP, y), &status, QUIET).map(drop)
+        canvas.text(canvas.window, (GAP, y), &status, Face::Plain, (QUIET, PAGE))
     }
 
     /// The tools run from the left of one row, and the answers from the right of the next.
     fn draw_buttons(&self, canvas: &Canvas) -> Fallible {
-        let (column, line) = canvas.cell;
+        let line = canvas.cell.1;
         let (height, y) = (line + GAP, self.body_area(canvas).bottom() + line + GAP);
         let (mut left, mut right) = (GAP, canvas.size.0 - GAP);
         for Button { label, key, action, window } in &self.buttons {
-            let width = (label.len() as i32 + 4) * column + 2 * GAP;
+            let caption = format!("{label} ({key})");
+            let width = canvas.width_of(&caption, Face::Plain) + 2 * GAP;
             let mut area = Rect::new(left, y, width, height);
             if let Action::Answer(_) = action {
                 area = Rect::new(right - width, y + height + GAP / 2, width, height);
@@ -259,16 +275,18 @@ impl Sheet {
                 if face == CARD { LINE } else { face },
             )?;
             canvas.fill(*window, Rect::new(1, 1, width - 2, height - 2), face)?;
-            canvas.text(*window, (GAP, GAP / 2), &format!("{label} ({key})"), ink)?;
+            canvas.text(*window, (GAP, GAP / 2), &caption, Face::Plain, (ink, face))?;
         }
         Ok(())
     }
 }
 
 /// A long line as up to three, broken after spaces where there are any.
-fn wrapped(mut line: &str) -> Vec<String> {
+fn wrapped(mut line: &str, fits: impl Fn(&str) -> bool) -> Vec<String> {
     let mut lines = Vec::new();
-    while let Some((limit, _)) = line.char_indices().nth(COLUMNS).filter(|_| lines.len() < 2) {
+    while lines.len() < 2 && !fits(line) {
+        let starts = Vec::from_iter(line.char_indices().map(|(start, _)| start).take(1000));
+        let limit = starts[starts.partition_point(|&end| fits(&line[..end])) - 1];
         let end = line[..limit].rfind(' ').filter(|&at| at > limit / 2).map_or(limit, |at| at + 1);
         lines.push(line[..end].into());
         line = &line[end..];

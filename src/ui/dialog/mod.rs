@@ -36,7 +36,7 @@ impl Dialog {
         })?;
         let advice =
             "the dialog needs a display: set DISPLAY, or read the report and use `xqa accept`";
-        Ok(Self { canvas: Canvas::connect().blame(Error::Input, advice)?, colour })
+        Ok(Self { canvas: Canvas::connect().blame(Error::Input, advice)?.with_fonts(), colour })
     }
 
     /// Waits for an answer. Closing the window, or Ctrl-C, is [`Answer::Quit`].
