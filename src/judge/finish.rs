@@ -32,9 +32,7 @@ impl Judge {
             next += line.len();
             (next - line.len(), self.setup.secrets.conceal(line))
         });
-        let late_output = self.setup.secrets.conceal(ending.late_output);
-        let output =
-            [&self.with_remarks(printed, false), &*late_output, self.late_answers.as_bytes()];
+        let output = [&self.with_remarks(printed, false), self.late_answers.as_bytes()];
         fs_err::write(self.setup.folder.join(OUTPUT_FILE), output.concat())?;
         if !ending.complete || !self.problems.is_empty() {
             verdict.filmstrip = self.film.write(&self.album)?;

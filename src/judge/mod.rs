@@ -154,8 +154,6 @@ pub struct Hidden {
 pub struct Ending<'a> {
     /// Without xqa's remarks.
     pub output: &'a [u8],
-    /// What was printed after the last check. It is kept, but not compared.
-    pub late_output: &'a [u8],
     /// The process ids that the output may hold.
     pub pids: &'a [i32],
     /// That of `${port}`, which varies as process ids do.
@@ -170,7 +168,7 @@ impl<'a> Ending<'a> {
     /// A complete play that printed `output`, and nothing that the machine chose.
     pub fn of(output: &'a [u8]) -> Self {
         let desktop = Path::new("<desktop>");
-        Self { output, late_output: &[], pids: &[], port: None, desktop, complete: true }
+        Self { output, pids: &[], port: None, desktop, complete: true }
     }
 }
 

@@ -100,12 +100,14 @@ impl Secrets {
             let texts = own.into_iter().chain(included).flat_map(std::fs::read);
             String::from_utf8_lossy(&texts.collect::<Vec<_>>().join(&b'\n')).into_owned()
         });
-        let mut secrets = Self::of_caller(&settings.secrets);
-        secrets.0.retain(|(name, value)| {
+        let candidates =
+            callers_variables().filter(|it| is_secret(&it.0, &it.1, &settings.secrets));
+        let mut secrets = Self::default();
+        secrets.extend(candidates.filter(|(name, value)| {
             settings.pass_env.contains(name)
                 || test.program.iter().any(|word| word.contains(value))
                 || reads(&sources, name)
-        });
+        }));
         secrets.extend(Self::among(test.env.iter().cloned(), &settings.secrets).0);
         secrets
     }
