@@ -67,6 +67,12 @@ impl Rect {
         Self { x, y, ..self }
     }
 
+    /// Without a border of that width.
+    pub fn inset(self, by: i32) -> Self {
+        let [width, height] = [self.width, self.height].map(|length| length.saturating_sub(2 * by));
+        Self { width, height, ..self.moved(by, by) }
+    }
+
     pub fn intersection(self, other: Self) -> Option<Self> {
         let shared = Self::from_edges(
             self.x.max(other.x),

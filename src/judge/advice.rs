@@ -96,8 +96,7 @@ pub fn for_picture(seen: &Seen, old: &Side, new: &Side, difference: &Difference)
     let advise = |region: Rect| {
         let [was, is] = [old, new].map(|side| holder(side.tree.as_ref(), region));
         let retitled = was.zip(is).filter(|(was, is)| was.text() != is.text());
-        let Rect { x, y, width, height } = region;
-        let around = Rect::new(x - MARGIN, y - MARGIN, width + 2 * MARGIN, height + 2 * MARGIN);
+        let around = region.inset(-MARGIN);
         let (cause, area) = match retitled {
             Some((was, is)) => {
                 (likely_cause(was.text().as_bytes(), is.text().as_bytes()), was.rect.union(is.rect))

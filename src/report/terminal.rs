@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use std::io::IsTerminal;
 
 const FEW: usize = 8;
+const MAX_CAUSES: usize = 12;
 
 pub struct Terminal {
     options: Options,
@@ -144,11 +145,11 @@ impl Terminal {
         run.suspects.iter().for_each(|line| text += &format!("\n{}", one_line(line)));
         if failed > 1 {
             text += &format!("\n{}:", plural(causes.len(), "cause"));
-            for Cause { id, headline, tests, .. } in causes.iter().take(FEW) {
+            for Cause { id, headline, tests, .. } in causes.iter().take(MAX_CAUSES) {
                 text +=
                     &format!("\n  {id}  {}: {}", plural(tests.len(), "test"), one_line(headline));
             }
-            text += if causes.len() > FEW { "\n  ..." } else { "" };
+            text += if causes.len() > MAX_CAUSES { "\n  ..." } else { "" };
         }
         if self.acceptable {
             let folder = self.options.folder.to_string_lossy();

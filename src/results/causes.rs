@@ -19,9 +19,16 @@ impl TestResult {
 }
 
 impl Problem {
-    /// Its first line without the numbers, which tell of seconds and processes.
+    /// What it shares with its like. The numbers in a crash or a hang tell of seconds and processes,
+    /// and its first frames tell it from another.
     fn wording(&self) -> String {
-        self.title().replace(|letter: char| letter.is_ascii_digit(), "")
+        match self.kind {
+            ProblemKind::Crash | ProblemKind::Hang => {
+                let start = self.message.lines().take(5).flat_map(str::chars);
+                start.filter(|letter| !letter.is_ascii_digit()).collect()
+            }
+            _ => self.title().into(),
+        }
     }
 
     pub fn title(&self) -> &str {

@@ -3,6 +3,7 @@
 
 use super::open::OPEN_FILE;
 use super::{Open, RESULTS_VERSION, Results};
+use crate::base::claim::{lock_file, open_lock_file};
 use crate::base::error::{Blame, Error, Result};
 use crate::visual::{Digest, parse_versioned};
 use std::collections::HashSet;
@@ -20,15 +21,8 @@ const MARKER_TEXT: &str =
 const RUNS: &str = "runs";
 pub const SUMMARY_FILE: &str = "summary.md";
 const REPORTS: [&str; 4] = ["results.json", "junit.xml", "index.html", SUMMARY_FILE];
+/// Stands for its folder.
 const LOCK: &str = ".lock";
-
-/// The file whose lock stands for a folder. On NFS a lock on the folder itself holds on one host.
-fn lock_file(folder: &Path) -> io::Result<File> {
-    use std::os::unix::fs::OpenOptionsExt;
-    let mut options = File::options();
-    options.write(true).create(true).truncate(false).custom_flags(libc::O_NOFOLLOW);
-    options.open(folder.join(LOCK))
-}
 
 /// A file name for any text. Different texts get different names.
 pub fn safe_name(text: &str) -> String {
@@ -96,13 +90,12 @@ impl ResultsFolder {
         let id = format!("{}-{:06x}", started.strftime("%Y%m%d-%H%M%S"), unique.0 >> 40);
         let path = std::path::absolute(runs.join(&id))?;
         fs_err::create_dir(&path)?;
-        let lock = lock_file(&path)?;
-        lock.lock()?;
+        let lock = lock_file(&path.join(LOCK))?;
         Ok(RunFolder { id, path, _lock: lock })
     }
 
     fn take_turn(&self) -> Result<File> {
-        let turn = lock_file(&self.0).and_then(|file| file.lock().map(|()| file));
+        let turn = lock_file(&self.0.join(LOCK));
         turn.blame(Error::Machine, format_args!("cannot lock {}", self.0.display()))
     }
 
@@ -116,7 +109,9 @@ impl ResultsFolder {
     pub(super) fn clear_ended_runs(&self, wanted: &HashSet<&str>) -> Result<()> {
         for run in fs_err::read_dir(self.0.join(RUNS))? {
             let run = run?;
-            if !run.file_type()?.is_dir() || lock_file(&run.path())?.try_lock().is_err() {
+            if !run.file_type()?.is_dir()
+                || open_lock_file(&run.path().join(LOCK))?.try_lock().is_err()
+            {
                 continue;
             }
             let mut is_wanted = false;

@@ -5,7 +5,9 @@ use crate::base::source::{shown, suggestion};
 use crate::base::text::plural;
 use crate::judge::{Baseline, Choice, Pending, Taking};
 use crate::report::{git, say, warn};
-use crate::results::{DEFAULT_FOLDER, OpenFailure, ProblemKind, ResultsFolder, TestResult};
+use crate::results::{
+    DEFAULT_FOLDER, OpenFailure, ProblemKind, Purpose, ResultsFolder, TestResult,
+};
 use crate::runner::sources;
 use crate::suite::{Options, Root, Suite, Test};
 use std::collections::HashMap;
@@ -104,6 +106,7 @@ impl CaseFilter {
     fn failures(&self, folder: &ResultsFolder) -> Result<(Vec<OpenFailure>, Vec<OpenFailure>)> {
         let mut earlier = folder.open_failures()?.failures;
         let (run, tests) = match folder.load() {
+            Ok(last) if last.run.purpose == Some(Purpose::TwoVersions) => (last.run, Vec::new()),
             Ok(last) => (last.run, last.tests),
             Err(error) if earlier.is_empty() => return Err(error),
             // The last run was killed.

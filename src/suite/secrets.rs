@@ -261,6 +261,22 @@ mod tests {
     }
 
     #[test]
+    fn a_packed_test_holds_no_secret_and_unpacks_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let script = folder.path().join("t.scr");
+        std::fs::write(&script, "Env A_TOKEN=0123456789\nEnv PIN=A\nLaunch x\n").unwrap();
+        let env = vec![("A_TOKEN".into(), "0123456789".into()), ("PIN".into(), "A".into())];
+        let mut test =
+            Test { script, env, program: vec!["-A0123456789".into()], ..Test::default() };
+        test.settings.secrets.push("PIN".into());
+        let mut packed = test.clone();
+        Secrets::pack(&mut packed);
+        assert!(!serde_json::to_string(&packed).unwrap().contains("0123456789"));
+        Secrets::unpack(&mut packed);
+        assert_eq!(packed, test);
+    }
+
+    #[test]
     fn only_the_whole_name_is_a_reading() {
         assert!(reads("Key ${env:TOKEN}", "TOKEN") && reads("set a = $TOKEN", "TOKEN"));
         assert!(!reads("# TOKEN ${env:TOKEN_FILE} ${env:MY_TOKEN}", "TOKEN"));

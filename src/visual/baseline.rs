@@ -109,7 +109,9 @@ impl Baseline {
         fs_err::create_dir_all(folder_of(&self.prt))?;
         let folder = fs_err::File::open(folder_of(&self.vis))?;
         folder.file().lock()?;
-        let writer = Writer { baseline: self, drafts: self.drafts(), folder };
+        let drafts = self.drafts();
+        let turn = crate::base::claim::lock_file(&drafts.vis.with_extension("lock"))?;
+        let writer = Writer { baseline: self, drafts, folder, _turn: turn };
         writer.settle()?;
         Ok(writer)
     }
@@ -119,6 +121,14 @@ pub struct Writer<'a> {
     baseline: &'a Baseline,
     drafts: Baseline,
     folder: fs_err::File,
+    /// Keeps out the writers of other hosts, which on NFS do not see the lock on the folder.
+    _turn: File,
+}
+
+impl Drop for Writer<'_> {
+    fn drop(&mut self) {
+        std::fs::remove_file(self.drafts.vis.with_extension("lock")).ok();
+    }
 }
 
 type Output = BufWriter<fs_err::File>;

@@ -50,10 +50,6 @@ struct Concealer<'a> {
     has_mosaic: bool,
 }
 
-fn inset(area: Rect, by: i32) -> Rect {
-    Rect::new(area.x + by, area.y + by, area.width - 2 * by, area.height - 2 * by)
-}
-
 /// Whether it may draw text that it does not tell of.
 fn is_mute(widget: &Widget) -> bool {
     use Role::*;
@@ -154,8 +150,8 @@ impl<'a> Concealer<'a> {
         let Some(background) = self.background(&spans) else { return };
         let face = self.extent(&spans, |it| it == background).unwrap_or(rect);
         let face =
-            Some(inset(rect, BORDER)).filter(|it| !it.is_empty()).map_or(rect, |it| it.union(face));
-        let text = self.picture.crop(inset(face, 2));
+            Some(rect.inset(BORDER)).filter(|it| !it.is_empty()).map_or(rect, |it| it.union(face));
+        let text = self.picture.crop(face.inset(2));
         self.picture.fill(face, background);
         let ink = text.pixels.iter().copied().max_by_key(|&it| (distance(it, background), it));
         let Some(ink) = ink.filter(|&ink| ink != background) else { return };

@@ -197,7 +197,8 @@ impl Findings<'_> {
         let mut blamed: Vec<_> = blamed.into_iter().collect();
         blamed.sort_by_key(|(_, evidence)| std::cmp::Reverse(evidence.pixels));
         for (index, evidence) in blamed {
-            let (kind, how) = evidence.conclude();
+            let (kind, how) =
+                evidence.conclude(|colour| kept_pixels(widgets[index], [old, new], colour));
             self.changes.push((false, Change { widget: describe(widgets[index]), kind, how }));
         }
     }
@@ -241,20 +242,37 @@ impl Evidence {
         let light = |colour: u32| super::channels(colour).map(u32::from).iter().sum::<u32>();
         let mut lightens = self.colours.keys().map(|&(old, new)| light(new) > light(old));
         let first = lightens.next();
-        let has_main_pair = self.colours.values().any(|count| count * 2 >= self.pixels);
-        is_mapping && (has_main_pair || lightens.all(|it| Some(it) == first))
+        let has_main_pair = self.colours.values().any(|count| count * 5 > self.pixels * 3);
+        has_main_pair || is_mapping && lightens.all(|it| Some(it) == first)
     }
 
-    fn conclude(&self) -> (ChangeKind, String) {
+    /// `kept` counts the pixels of a colour that stayed. Many mean that a shape grew or shrank.
+    fn conclude(&self, kept: impl Fn(u32) -> usize) -> (ChangeKind, String) {
         match self.colours.iter().max_by_key(|&(colours, count)| (count, colours)) {
             Some(((old, new), _))
-                if self.moved_edges * 5 <= self.kept_edges && self.is_one_recolouring() =>
+                if self.moved_edges * 5 <= self.kept_edges
+                    && self.is_one_recolouring()
+                    && kept(*old) * 4 <= self.pixels =>
             {
                 (ChangeKind::Colour, format!("changed colour only: #{old:06x} to #{new:06x}"))
             }
             _ => (ChangeKind::Drawing, "is drawn differently".into()),
         }
     }
+}
+
+/// How many of a widget's own pixels inside its border have `colour` in both pictures.
+fn kept_pixels(widget: &Widget, pictures: [&Picture; 2], colour: u32) -> usize {
+    let area = widget.rect.inset(3).intersection(pictures[0].bounds()).unwrap_or_default();
+    let [old, new] = pictures.map(|picture| {
+        let mut part = picture.crop(area);
+        widget
+            .children
+            .iter()
+            .for_each(|child| part.fill(child.rect.moved(-area.x, -area.y), !colour));
+        part.pixels
+    });
+    old.iter().zip(&new).filter(|&pair| pair == (&colour, &colour)).count()
 }
 
 fn identity(widget: &Widget) -> Keys {
@@ -372,6 +390,16 @@ mod tests {
             said(&old, &side(70, "done", BUTTON, 0x80)),
             "top was resized from 60x40 to 70x40"
         );
+    }
+
+    #[test]
+    fn a_bar_that_grows_has_not_changed_colour() {
+        let bar = |height| {
+            let mut side = side(60, "ok", Rect::new(0, 0, 60, 40), 0xff_ffff);
+            side.picture.fill(Rect::new(10, 10, 40, height), 0xff);
+            side
+        };
+        assert_eq!(said(&bar(5), &bar(9)), "ok is drawn differently");
     }
 
     #[test]

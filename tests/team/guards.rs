@@ -1,7 +1,7 @@
 //! xqa replaces no file but a test's own baseline, or one that it generated itself.
 
 use crate::support::Suite;
-use crate::{read, showing, text};
+use crate::{showing, text};
 
 const POINTER: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n";
 
@@ -36,15 +36,10 @@ fn a_file_that_a_test_reads_is_never_replaced() {
 fn recording_says_what_it_changed_and_leaves_the_rest_alone() {
     let suite = Suite::with_script(&showing("a"));
     suite.xqa(&["-r"]).exits(0).says("): new");
-    // As if xqa 0.2.0 had recorded it, with other fonts installed.
-    let mut vis = xqa::visual::Vis::open(std::fs::File::open(suite.own("vis")).unwrap()).unwrap();
-    let (mut manifest, mut older) = (vis.manifest.clone(), std::io::Cursor::new(Vec::new()));
-    manifest.timing = 0;
-    xqa::visual::Vis::write(&mut older, &manifest, &Default::default(), |it| vis.read(it)).unwrap();
-    let name = format!("{}.vis", suite.name);
-    suite.write(&name, older.get_ref()).xqa(&["-r"]).exits(0).says("): unchanged");
-    assert_eq!(&read(&suite, &name), older.get_ref());
-    suite.script(&showing("b")).xqa(&[]).exits(1).says("xqa's timing was version 0");
+    let older = crate::age(&suite);
+    suite.xqa(&["-r"]).exits(0).says("): unchanged");
+    assert_eq!(std::fs::read(suite.own("vis")).unwrap(), older);
+    suite.script(&showing("b")).xqa(&[]).exits(1).says("xqa's timing was version 1");
     suite.xqa(&["-r"]).exits(0).says("): changed");
 }
 

@@ -64,3 +64,24 @@ fn one_cause_or_one_test_is_accepted_and_no_more() {
     suite.xqa(&["accept", "cause"]).exits(0);
     suite.xqa(&[]).exits(1).says("3 passed, 1 failed").says("FAIL cause/c");
 }
+
+#[test]
+fn a_result_from_another_commit_is_named_as_that() {
+    let suite = Suite::with_script(&showing("a"));
+    let git = |words: &str| {
+        let mut git = std::process::Command::new("git");
+        git.args(["-c", "user.name=test", "-c", "user.email=test@localhost"])
+            .args(words.split(' '));
+        crate::support::Outcome::from(git.current_dir(suite.root()).output().unwrap())
+            .exits(0)
+            .stdout
+    };
+    git("init -q");
+    git("commit -qm one --allow-empty");
+    let played = git("rev-parse --short=10 HEAD");
+    suite.xqa(&[]).exits(1);
+    git("commit -qm two --allow-empty");
+    suite.xqa(&["accept"]).exits(0).says(&format!("as played at another commit, {played}"));
+    suite.script(&showing("b")).xqa(&[]).exits(1);
+    suite.xqa(&["accept"]).exits(0).never_says("another commit");
+}

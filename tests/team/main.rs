@@ -12,6 +12,7 @@ mod support;
 
 use support::Suite;
 use xqa::results::{Results, ResultsFolder};
+use xqa::visual::{Manifest, Vis};
 
 /// The start of a cheap test.
 const SMALL: &str = "Set wm none\nSet gl off\nSet screen 200x100\n";
@@ -31,4 +32,15 @@ fn text(suite: &Suite, name: &str) -> String {
 
 fn results(suite: &Suite) -> Results {
     ResultsFolder(suite.path("xqa-results")).load().unwrap()
+}
+
+/// Makes the one test's `.vis` one that 0.2.0 recorded on another machine, and gives its bytes.
+fn age(suite: &Suite) -> Vec<u8> {
+    let mut vis = Vis::open(std::fs::File::open(suite.own("vis")).unwrap()).unwrap();
+    let (manifest, mut older) =
+        (Manifest { timing: 1, ..vis.manifest.clone() }, std::io::Cursor::default());
+    Vis::write(&mut older, &manifest, &Default::default(), |entry| vis.read(entry)).unwrap();
+    let older: Vec<u8> = older.into_inner();
+    std::fs::write(suite.own("vis"), &older).unwrap();
+    older
 }

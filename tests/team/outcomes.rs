@@ -34,3 +34,33 @@ fn repeated_plays_are_counted_by_their_outcome() {
     outcome.says("2 × as the baseline").says("3 × the output gained").says("'^lost frame$'");
     suite.xqa(&["--repeat", "2"]).exits(1).never_says("outcomes");
 }
+
+#[test]
+fn a_failure_that_an_older_xqa_caused_says_so() {
+    let script = |title: &str| format!("{SMALL}Launch xmessage '{title}'\nCompareScreen\n");
+    for (old, new, said) in [
+        ("in /tmp/xqa-0123456789abcdef/work", "in /work", "the folder that xqa 0.2.0 named"),
+        ("plot on :2", "plot on :0", "the number of the display"),
+        ("at 10:02", "at 10:00", ""),
+    ] {
+        let suite = Suite::with_script(&script(old));
+        suite.record();
+        crate::age(&suite);
+        let failed = suite.script(&script(new)).xqa(&[]).exits(1).says(said);
+        assert_eq!(failed.text.contains("accept it once"), !said.is_empty(), "{}", failed.text);
+    }
+}
+
+#[test]
+fn a_window_that_has_appeared_on_top_is_named_first() {
+    let below = format!("{SMALL}Launch xlogo -geometry 150x80+0+0\n");
+    let picture = "CompareVisual window:\"xlogo\"\n";
+    let suite = Suite::with_script(&[&below, picture].concat());
+    suite.record();
+    suite.script(
+        &[&below, "Launch xmessage -title Warning -geometry 60x50+9+9 full\n", picture].concat(),
+    );
+    suite.xqa(&[]).exits(1);
+    let headline = crate::results(&suite).tests[0].problems[0].headline();
+    assert!(headline.contains("Warning") && headline.contains("hides"), "{headline}");
+}

@@ -111,3 +111,14 @@ fn a_baseline_with_a_secret_in_it_still_passes_and_recording_removes_that() {
     xqa(&suite, &["-r"], &phrase).exits(0).says("): changed");
     assert_eq!(assert_no_leak(&suite), 1);
 }
+
+#[test]
+fn a_secret_in_a_terminal_leaves_only_a_hash() {
+    let suite = Suite::with_script(
+        "Set pass_env PASSWORD\nLaunch xterm -fg '#ff00fe' -bd black -e sh -c 'echo $PASSWORD; cat'\n\
+         CompareVisual window:\n",
+    );
+    xqa(&suite, &["-r"], &[]).exits(0).says("mosaic");
+    xqa(&suite, &[], &[("PASSWORD", OTHER)]).exits(1);
+    assert!(assert_no_leak(&suite) >= 3);
+}

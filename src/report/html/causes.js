@@ -29,7 +29,9 @@ function samplePictures(test, change) {
     if (!shot || !area) return null;
     const picture = image(test, `pictures/${shot.hash}.png`, shot.width * scale, shot.height * scale);
     picture.style.margin = `${-area.y * scale}px 0 0 ${-area.x * scale}px`;
-    const frame = el("div", "crop", picture);
+    const isAlike = areas.every((it) => it?.width === area.width && it.height === area.height);
+    const marks = (isAlike ? change.regions : []).map((it) => outline(it, area, scale));
+    const frame = el("div", "crop", picture, ...marks);
     Object.assign(frame.style, { width: `${area.width * scale}px`, height: `${area.height * scale}px` });
     return el("figure", "", frame, el("figcaption", "", side ? "Current" : "Recorded"));
   });

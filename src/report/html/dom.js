@@ -63,6 +63,17 @@ function image(test, file, width, height) {
   return element;
 }
 
+/**
+ * A frame round an area of a picture that is shown from `corner` on.
+ * @param {Rect} area
+ */
+function outline({ x, y, width, height }, corner = { x: 0, y: 0 }, scale = 1) {
+  const box = el("div", "outline");
+  const sides = Object.entries({ left: x - corner.x, top: y - corner.y, width, height });
+  for (const [side, length] of sides) box.style.setProperty(side, `${length * scale}px`);
+  return box;
+}
+
 /** @param {Rect[]} areas @returns {Rect} */
 function around(areas) {
   const [x, y] = [Math.min(...areas.map((it) => it.x)), Math.min(...areas.map((it) => it.y))];

@@ -13,12 +13,7 @@ function viewer(test, change) {
   const shot = (/** @type {Shot | null} */ of, className = "") =>
     of && Object.assign(image(test, `pictures/${of.hash}.png`, of.width, of.height), { className });
   const marks = (className = "") => overlay && Object.assign(image(test, overlay, width, height), { className });
-  const outlines = () =>
-    regions.map(({ x, y, width, height }) => {
-      const box = el("div", "outline");
-      Object.assign(box.style, { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
-      return box;
-    });
+  const outlines = () => regions.map((it) => outline(it));
   const title = (/** @type {string} */ name, /** @type {Shot | null} */ of) =>
     of ? `${name}, ${of.width}×${of.height}` : name;
   const ports = () => [...panes.querySelectorAll(".port")];

@@ -1,5 +1,6 @@
 //! Where the old side's build and recordings are kept for the next run.
 
+use crate::base::claim::{lock_file, open_lock_file};
 use crate::base::error::{Blame, Error, Result};
 use std::fs::File;
 use std::os::unix::fs::MetadataExt;
@@ -54,23 +55,15 @@ pub struct Shelf {
 impl Shelf {
     pub fn take(key: &str) -> Result<Self> {
         let (top, folder) = (top()?, top()?.join(key));
-        let lock = loop {
-            fs_err::create_dir_all(&folder)?;
-            let lock = fs_err::File::create(folder.join(LOCK))?.into_file();
-            lock.lock()?;
-            // Another run may have cleared the folder away meanwhile.
-            if lock.metadata()?.nlink() > 0 {
-                break lock;
-            }
-        };
+        fs_err::create_dir_all(&folder)?;
+        let lock = lock_file(&folder.join(LOCK)).blame(Error::Machine, folder.display())?;
         lock.set_modified(std::time::SystemTime::now())?;
         let locks = fs_err::read_dir(top)?.flatten().map(|shelf| shelf.path().join(LOCK));
         let mut locks: Vec<_> =
             locks.filter_map(|it| Some((it.metadata().ok()?.modified().ok()?, it))).collect();
         locks.sort();
         for (_, oldest) in locks.iter().rev().skip(MAX_SHELVES) {
-            let unused =
-                File::options().write(true).open(oldest).ok().filter(|it| it.try_lock().is_ok());
+            let unused = open_lock_file(oldest).ok().filter(|it| it.try_lock().is_ok());
             if let (Some(_held), Some(shelf)) = (unused, oldest.parent()) {
                 std::fs::remove_dir_all(shelf).ok();
             }

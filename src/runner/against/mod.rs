@@ -70,6 +70,8 @@ pub struct Against {
     old_tests: HashMap<(PathBuf, String), Test>,
     /// Why the old side's tests are not all there.
     old_problem: Option<Error>,
+    /// Stands for xqa itself, and for the files in the folders that `--old` names.
+    installations: u64,
     tally: Mutex<Tally>,
 }
 
@@ -142,6 +144,12 @@ impl Against {
             tests.into_iter().map(|it| (identity(it.script.clone(), &it), it)).collect();
         let commit =
             revision.zip(commit).map(|(revision, commit)| format!("{revision} ({commit:.10})"));
+        let named = request.old.iter().flat_map(|(_, value)| value.split(':')).map(Path::new);
+        // The list of packages answers for the system's own folders.
+        let named = named.filter(|it| it.starts_with("/usr/local") || !it.starts_with("/usr"));
+        let named = named.filter(|it| it.is_absolute() && it.components().count() > 2);
+        let stamps = Vec::from_iter(named.chain([Path::new("/proc/self/exe")]).map(cache::stamp));
+        let installations = crate::visual::align::key(stamps);
         let variables = request.old.iter().map(|(name, _)| format!("the old {name}"));
         let title = format!(
             "Against {}.",
@@ -155,6 +163,7 @@ impl Against {
             surroundings,
             old_tests,
             old_problem,
+            installations,
             tally: Mutex::default(),
         })
     }
@@ -190,17 +199,13 @@ impl Against {
                 test.settings.pass_env.contains(name) || text.contains(&format!("env:{name}}}"))
             })
             .collect();
-        let named = self.request.old.iter().flat_map(|(_, value)| value.split(':')).map(Path::new);
-        let is_own_folder = |path: &&Path| {
-            path.is_absolute()
-                && !["/", "/usr", "/bin", "/usr/bin"].iter().any(|it| path == &Path::new(it))
-        };
-        let stamps: Vec<_> = named
-            .filter(is_own_folder)
-            .chain([Path::new("/proc/self/exe")])
-            .map(cache::stamp)
-            .collect();
-        let key = cache::key(&(&old, sources::of(test, &script), read, stamps, &options.player))?;
+        let key = cache::key(&(
+            &old,
+            sources::of(test, &script),
+            read,
+            self.installations,
+            &options.player,
+        ))?;
         let recording = self.shelf.folder.join("recordings").join(key);
         Ok(Test {
             vis: recording.with_extension("vis"),
