@@ -57,6 +57,14 @@ fn is_mute(widget: &Widget) -> bool {
         || matches!(widget.role, Entry | Text) && widget.value.is_none()
 }
 
+/// What has not scrolled out of view. A window or a menu lies outside its parents.
+fn unclipped_part(widget: &Widget, ancestors: &[&Widget]) -> Rect {
+    let lineage = [widget].into_iter().chain(ancestors.iter().rev().copied());
+    let inside = lineage.take_while(|it| !matches!(it.role, Role::Window | Role::Menu));
+    let mut clips = inside.filter(|it| it.role == Role::ScrollPane);
+    clips.try_fold(widget.rect, |part, it| part.intersection(it.rect)).unwrap_or_default()
+}
+
 impl<'a> Concealer<'a> {
     fn is_in(&self, text: &str) -> bool {
         self.secrets.conceal_parts(text) != text
@@ -73,15 +81,16 @@ impl<'a> Concealer<'a> {
         if matches!(widget.role, Role::Desktop | Role::App) {
             return false;
         }
+        let area = unclipped_part(widget, ancestors);
         let is_secret = self.secrets.name_of(widget.text()).is_some() && widget.children.is_empty();
         if is_secret && self.is_in_full_view(widget, ancestors) {
             self.blank(widget.rect);
         } else if has_secret {
-            self.mosaic(widget.rect, &telling);
+            self.mosaic(area, &telling);
         } else if is_mute(widget) {
             let inner: Vec<_> = widget.children.iter().map(|child| child.rect).collect();
-            if self.may_have_text(widget.rect, &inner) {
-                self.mosaic(widget.rect, &inner);
+            if self.may_have_text(area, &inner) {
+                self.mosaic(area, &inner);
             }
         }
         has_secret || !telling.is_empty()
