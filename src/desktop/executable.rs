@@ -96,6 +96,22 @@ pub fn obstacle(path: &Path) -> Option<&'static str> {
     }
 }
 
+/// Whether it has Rust's `rustix`, which makes system calls by itself. Such a program uses the C
+/// library too, so nothing else tells.
+pub fn makes_own_file_calls(path: &Path) -> bool {
+    let search = || {
+        let mut file = open(path)?;
+        let mut has = |section: &str, mark: &[u8]| {
+            let section = *file.section_header_by_name(section).ok()??;
+            memchr::memmem::find(file.section_data(&section).ok()?.0, mark)
+        };
+        // Rust's standard library imports this, and few others do.
+        has(".dynstr", b"gnu_get_libc_version")?;
+        has(".rodata", b"/backend/linux_raw/")
+    };
+    search().is_some()
+}
+
 pub fn is_set_id(path: &Path) -> bool {
     std::fs::metadata(path).is_ok_and(|file| file.permissions().mode() & 0o6000 != 0)
 }

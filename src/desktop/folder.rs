@@ -1,23 +1,23 @@
 //! The folder that holds a desktop's home, working and temporary folders.
 //!
-//! Programs show these paths, so they come from the test's name alone. The folder is its own lock:
-//! two plays of one name take turns.
+//! Programs see it at one constant path. Its real name comes from the test's, and is the next in a
+//! series if another play or another user has that. A lock tells a living folder from a leftover.
 
+use super::leftovers;
+use super::view::PRIVATE;
 use crate::base::DESKTOP_FOLDER_PREFIX;
 use crate::base::error::{Error, Result};
-use crate::base::interrupt::is_interrupted;
 use crate::probe::HOME_FOLDER;
+use crate::probe::view::SEEN_DESKTOP;
 use rustix::fs::{Mode, OFlags};
 use std::fs::{File, Permissions};
 use std::io::ErrorKind;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
-/// Others may open it, to wait for its lock, but reach nothing in it.
-const MODE: u32 = 0o744;
-/// How long another user's folder may stand unlocked before it counts as abandoned or planted.
-const PATIENCE: Duration = Duration::from_secs(2);
+const MODE: u32 = 0o700;
+/// Of one test at a time, with the leftovers of other users.
+const MOST_PLAYS: u64 = 1024;
 
 pub struct Folder {
     path: PathBuf,
@@ -26,46 +26,41 @@ pub struct Folder {
 }
 
 impl Folder {
+    /// The first of the series.
     pub fn path_for(test: &str) -> PathBuf {
-        format!("{DESKTOP_FOLDER_PREFIX}{:016x}", xxhash_rust::xxh3::xxh3_64(test.as_bytes()))
-            .into()
+        nth_path(test, 0)
     }
 
     pub fn claim(test: &str) -> Result<Self> {
-        let path = Self::path_for(test);
-        let mut last_in_use = Instant::now();
-        let lock = loop {
-            match try_claim(&path)? {
-                Attempt::Won(lock) => break lock,
-                Attempt::InUse => last_in_use = Instant::now(),
-                Attempt::Foreign if last_in_use.elapsed() < PATIENCE => {}
-                Attempt::Foreign => {
-                    return Err(Error::Machine(format!(
-                        "{} is needed for this test, but is not a folder of yours; have its owner remove it",
-                        path.display()
-                    )));
-                }
-            }
-            if is_interrupted() {
-                return Err(Error::Interrupted);
-            }
-            std::thread::sleep(Duration::from_millis(5));
+        let attempt = |number| {
+            let path = nth_path(test, number);
+            try_claim(&path).map(|lock| Some((path, lock?))).transpose()
         };
+        let (path, lock) = (0..MOST_PLAYS).find_map(attempt).ok_or_else(|| {
+            Error::Machine(format!(
+                "{MOST_PLAYS} folders {DESKTOP_FOLDER_PREFIX}* of this test are taken"
+            ))
+        })??;
         let folder = Self { path, made_at: jiff::Timestamp::now(), _lock: lock };
-        for inner in
-            [folder.home(), folder.work(), folder.temporary(), folder.runtime(), folder.kept()]
-        {
+        for (_, name) in PRIVATE {
+            fs_err::create_dir(folder.join(name))?;
+            fs_err::set_permissions(folder.join(name), Permissions::from_mode(0o1777))?;
+        }
+        let inner =
+            [folder.home(), folder.work(), folder.temporary(), folder.runtime(), folder.kept()];
+        for inner in [folder.seen_part()].into_iter().chain(inner) {
             fs_err::create_dir(&inner)?;
             fs_err::set_permissions(&inner, Permissions::from_mode(0o700))?;
         }
         Ok(folder)
     }
 
-    /// Removes the folder of a test whose supervisor was killed, unless it is in use again.
+    /// Removes the folders of a test whose supervisor was killed, unless they are in use again.
     pub fn remove_abandoned(test: &str) {
-        let path = Self::path_for(test);
-        if let Ok(Attempt::Won(_lock)) = try_claim(&path) {
-            remove(&path);
+        for path in (0..MOST_PLAYS).map(|number| nth_path(test, number)).filter(|it| it.exists()) {
+            if let Ok(Some(_lock)) = try_claim(&path) {
+                remove(&path);
+            }
         }
     }
 
@@ -81,41 +76,48 @@ impl Folder {
         self.path.join(name)
     }
 
+    /// What holds the folders below.
+    pub fn seen_part(&self) -> PathBuf {
+        self.join(&SEEN_DESKTOP[1..])
+    }
+
     pub fn home(&self) -> PathBuf {
         self.join(HOME_FOLDER)
     }
 
     pub fn work(&self) -> PathBuf {
-        self.join("work")
+        self.seen_part().join("work")
     }
 
     pub fn temporary(&self) -> PathBuf {
-        self.join("tmp")
+        self.seen_part().join("tmp")
     }
 
     /// What is put here is kept with the test's results.
     pub fn kept(&self) -> PathBuf {
-        self.join("out")
+        self.seen_part().join("out")
     }
 
     pub fn runtime(&self) -> PathBuf {
-        self.join("run")
+        self.seen_part().join("run")
     }
 }
 
 impl Drop for Folder {
     fn drop(&mut self) {
+        leftovers::remove(&self.path);
         remove(&self.path);
     }
 }
 
-enum Attempt {
-    Won(File),
-    InUse,
-    Foreign,
+/// All have one length, since that moves a program's memory.
+fn nth_path(test: &str, number: u64) -> PathBuf {
+    let hash = xxhash_rust::xxh3::xxh3_64_with_seed(test.as_bytes(), number);
+    format!("{DESKTOP_FOLDER_PREFIX}{hash:016x}").into()
 }
 
-fn try_claim(path: &Path) -> Result<Attempt> {
+/// The folder's lock, unless it is in use or is not this user's.
+fn try_claim(path: &Path) -> Result<Option<File>> {
     let is_new = match std::fs::DirBuilder::new().mode(MODE).create(path) {
         Ok(()) => true,
         Err(error) if error.kind() == ErrorKind::AlreadyExists => false,
@@ -125,23 +127,24 @@ fn try_claim(path: &Path) -> Result<Attempt> {
     };
     let flags = OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
     let Ok(lock) = rustix::fs::open(path, flags, Mode::empty()).map(File::from) else {
-        return Ok(Attempt::Foreign);
+        return Ok(None);
     };
     let is_locked = lock.try_lock().is_ok();
     let opened = lock.metadata()?;
     if !is_locked || !std::fs::symlink_metadata(path).is_ok_and(|now| now.ino() == opened.ino()) {
-        return Ok(Attempt::InUse);
+        return Ok(None);
     }
     if opened.uid() != rustix::process::geteuid().as_raw() {
-        return Ok(Attempt::Foreign);
+        return Ok(None);
     }
     lock.set_permissions(Permissions::from_mode(MODE))?;
     if !is_new {
+        leftovers::remove(path);
         for entry in fs_err::read_dir(path)? {
             remove(&entry?.path());
         }
     }
-    Ok(Attempt::Won(lock))
+    Ok(Some(lock))
 }
 
 fn remove(path: &Path) {

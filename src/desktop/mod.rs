@@ -7,11 +7,14 @@ mod display;
 pub mod executable;
 pub mod files;
 mod folder;
+mod font_choice;
 mod fonts;
 mod input;
 mod inventory;
 mod keymap;
 mod layout;
+mod leftovers;
+mod opener;
 mod pixels;
 mod properties;
 mod screen;
@@ -21,6 +24,7 @@ mod start;
 mod supervisor;
 mod timing;
 mod variables;
+mod view;
 mod windows;
 
 pub use display::{Connection, Display, unless_gone};
@@ -32,6 +36,7 @@ pub use start::Request;
 pub use supervisor::{ClientState, Crash, Doing, Exit, Owner, Start, Supervisor, kill_descendants};
 pub use timing::{BEAT, PAUSE};
 pub use variables::{Variables, install_library};
+pub use view::{Needs, View, top_entry};
 pub use windows::TopLevel;
 
 use crate::base::error::{Error, Result};
@@ -49,6 +54,8 @@ pub struct Desktop {
     pub display: Display,
     /// What every process started from now on gets.
     pub variables: Variables,
+    /// How the paths that programs see relate to the real ones.
+    pub view: View,
     /// How many times a window has appeared on the root window.
     pub windows_mapped: u64,
     /// How many times one has appeared or gone.
@@ -161,6 +168,17 @@ impl Desktop {
     /// Puts a question to the probe in a process. None while that is in no state to answer.
     pub fn ask(&mut self, pid: i32, question: &[&str]) -> Result<Option<String>> {
         self.supervisor.ask(pid, question)
+    }
+
+    /// What the seal kept from programs, which may explain a failure.
+    pub fn withheld(&self) -> Vec<String> {
+        let services = self.supervisor.bus.as_ref().and_then(|bus| bus.services.note());
+        view::note_on_hidden(&self.folder).into_iter().chain(services).collect()
+    }
+
+    /// Has the probe replace the working folder's links into the suite before they are written through.
+    pub fn guard_mirror(&self) {
+        self.supervisor.page.seal.has_mirror.store(true, std::sync::atomic::Ordering::SeqCst);
     }
 
     pub fn is_own_server(&self) -> bool {

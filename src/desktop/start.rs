@@ -1,13 +1,14 @@
 //! Brings a desktop up.
 
 use super::{
-    Desktop, Display, Folder, Owner, Screen, Start, Supervisor, Variables, executable, files,
-    server,
+    Desktop, Display, Folder, Needs, Owner, Screen, Start, Supervisor, Variables, View, executable,
+    files, font_choice, opener, server,
 };
 use crate::base::error::Result;
 use crate::base::geometry::Point;
 use crate::settings::Settings;
 use std::path::Path;
+use std::sync::atomic::Ordering::SeqCst;
 use x11rb::protocol::xkb::{self, ConnectionExt as _};
 use x11rb::protocol::xproto::{
     self, AtomEnum, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, PropMode,
@@ -19,6 +20,8 @@ use x11rb::wrapper::ConnectionExt as _;
 pub struct Request<'a> {
     pub name: &'a str,
     pub settings: &'a Settings,
+    /// None if programs are to see the real paths.
+    pub needs: Option<Needs>,
     pub with_gl: bool,
     /// A running X server to use in place of a private one.
     pub display: Option<&'a str>,
@@ -35,8 +38,10 @@ impl Desktop {
         let settings = plan.settings;
         let folder = Folder::claim(plan.name)?;
         let mut supervisor = Supervisor::start(&folder, settings)?;
-        files::make_home(&folder, settings.home.as_deref())?;
         let mut variables = Variables::new(&folder, settings, plan.variables)?;
+        opener::install(&folder, &mut variables)?;
+        files::make_home(&folder, settings.home.as_deref())?;
+        font_choice::configure(&folder, &mut variables, &settings.fonts)?;
         let (display, own_socket) = match plan.display {
             None => server::start(&mut supervisor, &folder, &mut variables, settings, plan.with_gl)
                 .map(|(display, socket)| (display, Some(socket)))?,
@@ -48,10 +53,25 @@ impl Desktop {
                 (Display::connect(name)?, None)
             }
         };
+        let view = match plan.needs.clone() {
+            Some(mut needs) => {
+                let authority = variables.get("XAUTHORITY").filter(|_| own_socket.is_none());
+                needs.shared.extend(authority.map(Into::into));
+                View::new(&folder, &needs, own_socket.as_ref().map(|socket| socket.number))?
+            }
+            None => View::default(),
+        };
+        let seal = &supervisor.page.seal;
+        view.publish(seal);
+        if let Some(seed) = settings.seed.filter(|_| !settings.network) {
+            seal.seed.store(seed, SeqCst);
+            seal.is_seeded.store(true, SeqCst);
+        }
         let screen = Screen::new(&display, own_socket.is_some())?;
         let mut desktop = Self {
             display,
             variables,
+            view,
             windows_mapped: 0,
             window_changes: 0,
             mapped_at: Default::default(),
@@ -67,15 +87,11 @@ impl Desktop {
             desktop.furnish_server(plan)?;
         }
         desktop.listen()?;
-        desktop.offer_bus(settings.bus)?;
+        desktop.offer_bus(settings)?;
         if desktop.is_own_server() && !settings.wm.is_empty() {
             desktop.start_window_manager(&settings.wm)?;
         }
-        desktop
-            .supervisor
-            .page
-            .exit_on_terminate
-            .store(plan.exit_on_terminate, std::sync::atomic::Ordering::SeqCst);
+        desktop.supervisor.page.exit_on_terminate.store(plan.exit_on_terminate, SeqCst);
         Ok(desktop)
     }
 

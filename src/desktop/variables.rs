@@ -20,6 +20,13 @@ const FIXED: &[(&str, &str)] = &[
     // The machine's own bus leads out of the desktop.
     ("DBUS_SESSION_BUS_ADDRESS", "disabled:"),
     ("DBUS_SYSTEM_BUS_ADDRESS", "disabled:"),
+    // Settings last for the test, in a file of its home.
+    ("GSETTINGS_BACKEND", "keyfile"),
+    // No input method that happens to be installed.
+    ("GTK_IM_MODULE", "gtk-im-context-simple"),
+    ("QT_IM_MODULE", "compose"),
+    // Qt would ask the processor for random numbers.
+    ("QT_NO_CPU_FEATURE", "rdrnd rdseed"),
     // Hash tables in one order, and output as it is written.
     ("PERL_HASH_SEED", "0"),
     ("PYTHONHASHSEED", "0"),
@@ -42,7 +49,7 @@ impl Variables {
         let text = |name: &'static CStr| OsStr::from_bytes(name.to_bytes());
         let mut variables = Self { all: BTreeMap::new(), preloaded: OsString::new() };
         variables.preload(install_library(folder, "probe.so", LIBRARY, settings)?);
-        FIXED.iter().chain(further).for_each(|(name, value)| variables.set(name, value));
+        further.iter().chain(FIXED).for_each(|(name, value)| variables.set(name, value));
         variables.set(text(FOLDER_VARIABLE), folder.path());
         variables.set("HOME", folder.home());
         variables.set("TMPDIR", folder.temporary());
@@ -92,6 +99,11 @@ impl Variables {
             false => value.as_ref().into(),
         };
         self.all.insert(name.as_ref().into(), value);
+    }
+
+    /// Unless `pass_env` has brought it.
+    pub fn set_default(&mut self, name: &str, value: impl AsRef<OsStr>) {
+        self.all.entry(name.into()).or_insert_with(|| value.as_ref().into());
     }
 
     pub fn preload(&mut self, library: PathBuf) {

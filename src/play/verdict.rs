@@ -68,6 +68,9 @@ impl Production<'_> {
             Ok(verdict) => played.verdict = verdict,
             Err(error) => played.failures.push((error, None)),
         }
+        if !played.failures.is_empty() || !played.verdict.problems.is_empty() {
+            played.notes.extend(self.player.session.withheld());
+        }
         played
     }
 

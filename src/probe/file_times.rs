@@ -3,9 +3,13 @@
 //! The kernel stamps a written file with the real time. The first look at such a file stamps it
 //! again with the virtual time, so that it reads the same in every run and still changes with
 //! each write. Its other times cannot be set, and read as the time of modification.
+//!
+//! The `unsafe` here relies on the kernel's layout of `stat` and `statx`.
 
+use crate::seal::paths::{Use, real};
 use crate::shared::SECOND;
 use crate::sys::*;
+use crate::view::PathText;
 use crate::{clock, page};
 use core::sync::atomic::Ordering::SeqCst;
 
@@ -16,7 +20,9 @@ const AT_EMPTY_PATH: c_int = 0x1000;
 struct Stat {
     device: u64,
     inode: u64,
-    rest: [u64; 7],
+    mode_and_more: [u32; 8],
+    size: u64,
+    blocks: [u64; 2],
     accessed: Timespec,
     modified: Timespec,
     changed: Timespec,
@@ -26,11 +32,39 @@ struct Stat {
 /// A `statx_timestamp` has 32 bits of nanoseconds and 32 of zero, so it reads as a `Timespec`.
 #[repr(C)]
 struct Statx {
-    head: [u64; 8],
+    head: [u32; 7],
+    mode: u16,
+    inode: u64,
+    size: u64,
+    blocks: [u64; 2],
     accessed: Timespec,
     born: Timespec,
     changed: Timespec,
     modified: Timespec,
+}
+
+impl Stat {
+    fn mode(&self) -> u32 {
+        self.mode_and_more[if cfg!(target_arch = "x86_64") { 2 } else { 0 }]
+    }
+}
+
+/// Each file system has its own idea of it.
+const FOLDER_SIZE: u64 = 4096;
+
+pub fn is_folder(mode: u32) -> bool {
+    mode & 0o170000 == 0o040000
+}
+
+/// The type and permissions of the file at a real path.
+pub unsafe fn mode_of(folder: c_int, path: *const c_char) -> Option<u32> {
+    let mut status = core::mem::MaybeUninit::<Stat>::zeroed();
+    (kernel!(FSTATAT, folder, path, status.as_mut_ptr(), 0) == 0)
+        .then(|| status.assume_init_ref().mode())
+}
+
+fn usage(flags: c_int) -> Use {
+    if flags & AT_SYMLINK_NOFOLLOW == 0 { Use::Read } else { Use::Own }
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +78,6 @@ impl File {
     /// The time to show for all of this file's times, if it is one of the desktop's.
     unsafe fn virtual_time(self, modified: Timespec, changed: Timespec) -> Option<Timespec> {
         const O_PATH: c_int = 0o10000000;
-        const O_NOFOLLOW: c_int = if cfg!(target_arch = "x86_64") { 0o400000 } else { 0o100000 };
         // The kernel's stamps lag the clock by up to a tick.
         let started = page::with_virtual_clock()?.really_started.load(SeqCst) - SECOND;
         if changed.total() < started {
@@ -79,12 +112,17 @@ impl File {
 }
 
 unsafe fn status(folder: c_int, path: *const c_char, out: *mut Stat, flags: c_int) -> c_int {
+    let mut room = PathText::default();
+    let path = real(folder, path, usage(flags), &mut room);
     let result = kernel!(FSTATAT, folder, path, out, flags);
     if result == 0
         && let Some(time) =
             (File { folder, path, flags }).virtual_time((*out).modified, (*out).changed)
     {
         ((*out).accessed, (*out).modified, (*out).changed) = (time, time, time);
+        if is_folder((*out).mode()) {
+            (*out).size = FOLDER_SIZE;
+        }
     }
     to_libc(result) as c_int
 }
@@ -129,11 +167,16 @@ status_hooks! {
 hooks! {
     fn statx(folder: c_int, path: *const c_char, flags: c_int, wanted: c_uint, out: *mut Statx) -> c_int {
         const MODIFIED_AND_CHANGED: c_uint = 0xc0;
+        let mut room = PathText::default();
+        let path = real(folder, path, usage(flags), &mut room);
         let result = kernel!(STATX, folder, path, flags, wanted | MODIFIED_AND_CHANGED, out);
         if result == 0
             && let Some(time) = (File { folder, path, flags }).virtual_time((*out).modified, (*out).changed)
         {
             ((*out).accessed, (*out).born, (*out).changed, (*out).modified) = (time, time, time, time);
+            if is_folder((*out).mode.into()) {
+                (*out).size = FOLDER_SIZE;
+            }
         }
         to_libc(result) as c_int
     }

@@ -1,8 +1,11 @@
 //! The same user and host name on every account and machine.
+//!
+//! The `unsafe` here relies on glibc's layout of `passwd`, `group` and `utsname`, and on every
+//! thread writing the same bytes to the statics.
 
-use crate::page;
 use crate::shared::{HOME_FOLDER, HOST, USER};
 use crate::sys::*;
+use crate::{page, seal};
 use core::mem::MaybeUninit;
 use core::ptr::null;
 
@@ -27,7 +30,9 @@ struct Group {
 
 unsafe fn account() -> Account {
     static mut HOME: [u8; page::FOLDER_MAX] = [0; page::FOLDER_MAX];
-    HOME = page::path_of(HOME_FOLDER).bytes;
+    let (real, mut room) = (page::path_of(HOME_FOLDER), Default::default());
+    HOME =
+        Text::of(&[seal::paths::seen(CStr::from_ptr(real.as_ptr()).to_bytes(), &mut room)]).bytes;
     Account {
         name: USER.as_ptr(),
         password: c"x".as_ptr(),

@@ -27,15 +27,19 @@ mod mailbox;
 mod opens;
 mod page;
 mod pools;
+mod seal;
 mod server;
 mod shared;
 mod signals;
 mod sockets;
 mod spinning;
 mod terminals;
+mod threads;
 mod timers;
 mod toolkits;
 mod turns;
+#[expect(dead_code, reason = "some of it is for the supervisor alone")]
+mod view;
 mod waiter;
 mod waits;
 
@@ -49,6 +53,7 @@ static CONSTRUCTOR: unsafe extern "C" fn(c_int, *const *const c_char) = start;
 unsafe extern "C" fn start(count: c_int, arguments: *const *const c_char) {
     let Some(page) = page::get() else { return };
     server::stand_in_for_xkbcomp(page, core::slice::from_raw_parts(arguments, count as usize));
+    seal::show_seen_paths(arguments.cast_mut());
     page::forget_previous_image(page);
     pools::find_glib();
     attention::forget_previous_image(page);

@@ -1,4 +1,7 @@
 //! Maps the shared page and hands out its slots.
+//!
+//! The `unsafe` here relies on the page staying mapped for the life of the process, and on every
+//! thread that races to map it writing the same folder.
 
 use crate::shared::{FOLDER_VARIABLE, NEVER, PAGE_FILE, Page, Slot, kind, state};
 use crate::sys::*;
@@ -47,6 +50,15 @@ pub unsafe fn folder() -> &'static [u8] {
 
 pub unsafe fn path_of(name: &str) -> Text<FOLDER_MAX> {
     Text::of(&[folder(), b"/", name.as_bytes()])
+}
+
+/// Adds to a list in the desktop's folder.
+pub unsafe fn append(name: &str, bytes: &[u8]) {
+    const CREATE_AND_APPEND: c_int = 0o2101;
+    let list =
+        kernel!(OPENAT, AT_FDCWD, path_of(name).as_ptr(), CREATE_AND_APPEND | O_CLOEXEC, 0o600);
+    kernel!(WRITE, list, bytes.as_ptr(), bytes.len());
+    kernel!(CLOSE, list);
 }
 
 pub unsafe fn claim(page: &Page, kind: u32) -> &Slot {

@@ -1,4 +1,6 @@
 //! What the probe does for the X server alone.
+//!
+//! The `unsafe` here relies on arguments and paths being C strings.
 
 use crate::page;
 use crate::shared::{CACHE_VARIABLE, FontCopy, KEYMAP_FILE, Page, SERVER_FILES};
@@ -34,7 +36,8 @@ pub unsafe fn opened(path: *const c_char, fd: c_int) -> c_int {
         return fd;
     }
     let path = CStr::from_ptr(path);
-    note(path);
+    // The server closes a font file once it has read it, so nothing else tells which are in use.
+    page::append(SERVER_FILES, path.to_bytes_with_nul());
     match path.to_bytes().ends_with(b".gz").then(|| uncompressed_copy(fd)).flatten() {
         Some(copy) => {
             kernel!(CLOSE, fd);
@@ -42,15 +45,6 @@ pub unsafe fn opened(path: *const c_char, fd: c_int) -> c_int {
         }
         None => fd,
     }
-}
-
-/// The server closes a font file once it has read it, so nothing else tells which are in use.
-unsafe fn note(path: &CStr) {
-    const CREATE_AND_APPEND: c_int = 0o2101;
-    let list = page::path_of(SERVER_FILES);
-    let list = kernel!(OPENAT, AT_FDCWD, list.as_ptr(), CREATE_AND_APPEND | O_CLOEXEC, 0o600);
-    kernel!(WRITE, list, path.as_ptr(), path.count_bytes() + 1);
-    kernel!(CLOSE, list);
 }
 
 /// `desktop/fonts.rs` makes these.

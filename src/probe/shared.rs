@@ -21,7 +21,7 @@ pub const TERMINAL_SOCKET: &str = "terminals";
 pub const KEYMAP_FILE: &str = "keymap.xkm";
 /// The path of each file that the X server has opened, ended by a zero byte.
 pub const SERVER_FILES: &str = "server-files";
-pub const HOME_FOLDER: &str = "home";
+pub const HOME_FOLDER: &str = "tmp/xqa-desktop/home";
 
 pub const USER: &CStr = c"qauser";
 /// Resolves without a name server on every machine.
@@ -67,6 +67,7 @@ pub struct Page {
     pub clients: AtomicU32,
     pub client_pids: [AtomicI32; RANKS],
     pub vitals: Vitals,
+    pub seal: Seal,
     /// No slot from this one on has ever been used.
     pub slots_used: AtomicU32,
     pub slots: [Slot; SLOTS],
@@ -136,6 +137,23 @@ impl Slot {
         self.deadline.store(deadline.saturating_add(periods.saturating_mul(interval)), SeqCst);
         periods as u64
     }
+}
+
+pub const RULE_BYTES: usize = 8192;
+
+/// The part of the shared page that seals the desktop.
+#[repr(C)]
+pub struct Seal {
+    /// Whether random numbers come from `seed` and not from the kernel.
+    pub is_seeded: AtomicBool,
+    /// Whether the working folder has links into the suite.
+    pub has_mirror: AtomicBool,
+    pub seed: AtomicU64,
+    /// How many processes have drawn random numbers, by a hash of their name.
+    pub drawers: [AtomicU32; 256],
+    /// Written once, before any process but the X server starts.
+    pub rules_length: AtomicU32,
+    pub rules: [AtomicU8; RULE_BYTES],
 }
 
 /// A question and then its answer, each a run of fields that end in a zero byte.

@@ -1,6 +1,9 @@
 //! Notices whom a socket talks to: the X server, which marks a toolkit's own thread, or anyone
 //! else, who may live outside the desktop and its clock.
+//!
+//! The `unsafe` here relies on an address being as long as its caller says.
 
+use crate::seal::addresses::with_real;
 use crate::shared::{SLOTS, kind, state};
 use crate::sys::*;
 use crate::{file_times, page, toolkits, turns};
@@ -91,7 +94,7 @@ hooks! {
         let name = bytes(address, length);
         let is_x_server = name.windows(MARK.len()).any(|part| part == MARK);
         turns::connecting(fd, is_x_server);
-        let result = real(fd, address, length);
+        let result = with_real(address, length, |address, length| real(fd, address, length));
         if is_x_server {
             keeping_errno(|| toolkits::adopt_thread());
             if result == 0 {
@@ -112,7 +115,7 @@ hooks! {
     }
 
     fn sendto |real| (fd: c_int, data: *const u8, size: usize, flags: c_int, address: *const u8, length: c_uint) -> isize {
-        let result = real(fd, data, size, flags, address, length);
+        let result = with_real(address, length, |to, length| real(fd, data, size, flags, to, length));
         if result >= 0 {
             report_peer(fd, bytes(address, length));
         }
@@ -120,7 +123,10 @@ hooks! {
     }
 
     fn sendmsg |real| (fd: c_int, message: *const Message, flags: c_int) -> isize {
-        if may_send(fd, message) { turns::writing(fd, || real(fd, message, flags)) } else { -1 }
+        let Some(&given) = message.as_ref() else { return real(fd, message, flags) };
+        let send = |address, address_length| real(fd, &Message { address, address_length, ..given }, flags);
+        let send = || with_real(given.address, given.address_length, send);
+        if may_send(fd, message) { turns::writing(fd, send) } else { -1 }
     }
 
     fn sendmmsg |real| (fd: c_int, messages: *const Message, count: c_uint, flags: c_int) -> c_int {

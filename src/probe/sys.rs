@@ -9,6 +9,7 @@ pub const EAGAIN: c_int = 11;
 pub const EINVAL: c_int = 22;
 pub const ETIMEDOUT: c_int = 110;
 pub const AT_FDCWD: c_int = -100;
+pub const O_NOFOLLOW: c_int = if cfg!(target_arch = "x86_64") { 0o400000 } else { 0o100000 };
 pub const O_CLOEXEC: c_int = 0o2000000;
 
 #[link(name = "c")]
@@ -16,6 +17,8 @@ pub const O_CLOEXEC: c_int = 0o2000000;
 #[link(name = "pthread")]
 unsafe extern "C" {
     pub fn abort() -> !;
+    pub fn malloc(size: usize) -> *mut u8;
+    pub fn free(block: usize);
     pub fn getenv(name: *const c_char) -> *const c_char;
     pub fn pthread_self() -> usize;
     fn pthread_setcanceltype(kind: c_int, old: *mut c_int) -> c_int;
@@ -38,6 +41,9 @@ system_calls! {
     SIGPROCMASK 14 135, SOCKET 41 198, STATX 332 291, SYMLINKAT 266 36, TIMERFD_GETTIME 287 87,
     MUNMAP 11 215, PRCTL 157 167, SIGALTSTACK 131 132, TGKILL 234 131,
     UNAME 63 160, UNLINKAT 263 35, UTIMENSAT 280 88, WRITE 1 64,
+    EXECVE 59 221, FACCESSAT 269 48, FACCESSAT2 439 439, FCNTL 72 25, GETCWD 79 17, GETDENTS 217 61,
+    GETRANDOM 318 278, MEMFD_CREATE 319 279, MKDIRAT 258 34, MUNMAP 11 215, OPENAT2 437 437,
+    RENAMEAT2 316 276, SENDFILE 40 71,
 }
 
 /// A system call, which leaves `errno` alone and returns an error as a negative number.
@@ -95,6 +101,10 @@ pub unsafe fn to_libc(result: isize) -> isize {
 
 pub unsafe fn from_libc(result: isize) -> isize {
     if result == -1 { -*__errno_location() as isize } else { result }
+}
+
+pub unsafe fn set_errno(number: c_int) {
+    *__errno_location() = number;
 }
 
 pub unsafe fn keeping_errno(work: impl FnOnce()) {
@@ -201,6 +211,7 @@ pub unsafe fn name_of<const N: usize>(fd: isize) -> [u8; N] {
 
 /// `struct msghdr`.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct Message {
     pub address: *const u8,
     pub address_length: c_uint,

@@ -12,8 +12,9 @@ const LONGEST_COMMAND: Duration = Duration::from_secs(3600);
 impl Session {
     /// From the scripts' folders, then in PATH; a relative path also from the working folder.
     pub(super) fn find_program(&self, name: &str) -> Result<PathBuf> {
+        let real = self.desktop.view.text_as_real(name);
         let made_by_test =
-            || name.contains('/').then(|| executable::find(name, Some(&self.work), None))?;
+            || name.contains('/').then(|| executable::find(&real, Some(&self.work), None))?;
         let mut folders = self.folders.iter();
         let found = folders.find_map(|folder| executable::find(name, Some(folder), None));
         let found =
@@ -35,11 +36,13 @@ impl Session {
         words: &[String],
         log: Option<&Path>,
     ) -> Result<i32> {
+        let executable = self.find_program(&words[0])?;
+        let (words, variables) = self.desktop.as_given_to(&executable, words);
         let pid = self.desktop.supervisor.spawn(Start {
             owner,
-            executable: &self.find_program(&words[0])?,
-            words,
-            variables: &self.desktop.variables.all,
+            executable: &executable,
+            words: &words,
+            variables: &variables.all,
             folder: &self.work,
             input: None,
             log,

@@ -7,6 +7,7 @@ mod commands;
 mod focus;
 mod health;
 mod input;
+mod needs;
 mod port;
 mod programs;
 mod sight;
@@ -71,6 +72,7 @@ impl Session {
         let mut desktop = Desktop::start(&Request {
             name: &test.name,
             settings: &test.settings,
+            needs: needs::of(test, script, &outfit.wrap),
             with_gl: match test.settings.gl {
                 Auto::Auto => !runs_only_plain_programs(test, script),
                 chosen => chosen == Auto::On,
@@ -122,7 +124,19 @@ impl Session {
 
     /// Where a path of the script lies: in the working folder, or after `~` in the home.
     pub fn resolve(&self, path: &Path) -> PathBuf {
-        path.strip_prefix("~").map_or(self.work.join(path), |rest| self.folder().home().join(rest))
+        path.strip_prefix("~").map_or(self.work.join(self.desktop.view.to_real(path)), |rest| {
+            self.folder().home().join(rest)
+        })
+    }
+
+    /// A text of the script, with each path in it as programs see it.
+    pub fn as_seen(&self, text: &str) -> String {
+        self.desktop.view.text_as_seen(text)
+    }
+
+    /// What was kept from programs, which may explain a failure.
+    pub fn withheld(&self) -> Vec<String> {
+        self.desktop.withheld()
     }
 
     /// Adds xqa's own lines to the test's output.

@@ -3,6 +3,7 @@
 use crate::base::error::Result;
 use crate::desktop::{Desktop, executable, files};
 use crate::model::Chord;
+use crate::probe::view::MIRROR_MARK;
 use crate::results::DEFAULT_FOLDER;
 use crate::script::{Command, Script};
 use crate::suite::Test;
@@ -21,14 +22,34 @@ pub fn prepare(
     script: &Script,
     takes_any_key: bool,
 ) -> Result<PathBuf> {
-    let work = if test.program.is_empty() {
-        desktop.folder.work()
-    } else {
-        mirror(test, &desktop.folder.work())?
-    };
+    let is_entry = !test.program.is_empty();
+    let mut work = desktop.folder.work();
+    if is_entry {
+        // Always called so, since checkouts have any name.
+        work.push("suite");
+        work.extend(test.folder.strip_prefix(&test.root).unwrap_or(Path::new("")));
+        fs_err::create_dir_all(&work)?;
+    }
+    // These come before any link that they could be written through.
     for fixture in &script.header.fixtures {
         files::copy(&fixture.source, &work.join(&fixture.destination))
             .map_err(|error| fixture.position.locate(error))?;
+    }
+    if let Some(instructions) = &test.instructions {
+        let path = work.join(&instructions.opened_as);
+        // One that lies outside the suite is read as it is.
+        let parent = path.ancestors().skip(1).find_map(|folder| folder.canonicalize().ok());
+        if parent.is_some_and(|parent| parent.starts_with(desktop.folder.work())) {
+            files::write(&path, instructions.preprocessed()?)?;
+        }
+    }
+    if is_entry {
+        let above = work.ancestors().skip(1).take_while(|copy| *copy != desktop.folder.work());
+        mirror(&test.folder, &work, true)?;
+        for (original, copy) in test.folder.ancestors().skip(1).zip(above) {
+            mirror(original, copy, false)?;
+        }
+        desktop.guard_mirror();
     }
     let (variables, folder) = (&mut desktop.variables, &desktop.folder);
     variables.set("PWD", &work);
@@ -39,19 +60,11 @@ pub fn prepare(
     variables.set("XQA_OUTPUT", folder.kept());
     if !takes_any_key && !can_compose(test, script) {
         // Qt complains of a table that is empty.
-        let table = desktop.folder.join("Compose");
+        let table = desktop.folder.runtime().join("Compose");
         fs_err::write(&table, "# No sequences.\n")?;
         variables.set("XCOMPOSEFILE", table);
     }
     test.env.iter().for_each(|(name, value)| variables.set(name, value));
-    if let Some(instructions) = &test.instructions {
-        let path = work.join(&instructions.opened_as);
-        // One that a link leads out of the desktop is the suite's own file, and is read as it is.
-        let parent = path.ancestors().skip(1).find_map(|folder| folder.canonicalize().ok());
-        if parent.is_some_and(|parent| parent.starts_with(folder.path())) {
-            files::write(&path, instructions.preprocessed()?)?;
-        }
-    }
     Ok(work)
 }
 
@@ -64,34 +77,27 @@ fn can_compose(test: &Test, script: &Script) -> bool {
     test.settings.keyboard != "us" || script.commands().any(presses_one)
 }
 
-/// Lets a `RUN.custom` entry see its folder's and the neighbouring folders' files at their usual
-/// relative paths. The suite's root is always called `suite`, since checkouts have any name.
-fn mirror(test: &Test, work: &Path) -> Result<PathBuf> {
-    let below_root = test.folder.strip_prefix(&test.root).unwrap_or(Path::new(""));
-    let own = work.join("suite").join(below_root);
-    let own: PathBuf = own.components().collect();
-    fs_err::create_dir_all(&own)?;
-    let levels =
-        test.folder.ancestors().zip(own.ancestors()).take_while(|(_, copy)| copy.starts_with(work));
-    for (original, copy) in levels {
-        for entry in std::fs::read_dir(original).into_iter().flatten().flatten() {
-            let (source, target) = (entry.path(), copy.join(entry.file_name()));
-            if belongs_to_xqa(&source) || target.exists() {
-                continue;
-            }
-            let is_small_file =
-                source.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_COPY);
-            // A copy keeps the program from changing the suite.
-            if copy != own
-                || !is_small_file
-                || executable::is_executable(&source)
-                || files::copy(&source, &target).is_err()
-            {
-                symlink(source, target)?;
-            }
+/// Lets a `RUN.custom` entry see a folder's files at their usual relative paths. Most are links,
+/// which the probe replaces by copies before they are written through. Those beside the entry are
+/// copied at once, for the sake of programs that it cannot enter.
+fn mirror(original: &Path, copy: &Path, is_own: bool) -> Result<()> {
+    for entry in std::fs::read_dir(original).into_iter().flatten().flatten() {
+        let (source, target) = (entry.path(), copy.join(entry.file_name()));
+        if belongs_to_xqa(&source) {
+            continue;
+        }
+        if let Ok(there) = target.symlink_metadata() {
+            there.is_dir().then(|| mirror(&source, &target, false)).transpose()?;
+            continue;
+        }
+        let is_small_file =
+            || source.metadata().is_ok_and(|file| file.is_file() && file.len() <= LARGEST_COPY);
+        let is_copied = is_own && is_small_file() && !executable::is_executable(&source);
+        if !is_copied || files::copy(&source, &target).is_err() {
+            symlink([MIRROR_MARK.as_ref(), source.as_os_str()].join(OsStr::new("")), target)?;
         }
     }
-    Ok(own)
+    Ok(())
 }
 
 /// Scripts, their instructions, baselines and results come and go, and a file dialog would show it.

@@ -2,7 +2,7 @@
 
 mod values;
 
-pub use values::{Auto, Clock, Colors, ScreenSize};
+pub use values::{Auto, Clock, Colors, Paths, ScreenSize};
 pub(crate) use values::{fraction, pattern};
 
 use crate::base::error::{Error, Result};
@@ -74,6 +74,15 @@ settings! {
     /// A folder whose files go into the test's home.
     home: Option<PathBuf> = None => Some(path(one(words)?, base)?);
     font_path: Vec<PathBuf> = Vec::new() => each(words, &[], |word| path(word, base))?;
+    /// The only folders in which fontconfig finds fonts.
+    fonts: Vec<PathBuf> = Vec::new() => each(words, &[], |word| path(word, base))?;
+    /// Of the programs' random numbers; none for the kernel's.
+    seed: Option<u64> = Some(0) => seed(one(words)?)?;
+    paths: Paths = Paths::Auto => one(words)?.parse()?;
+    /// What programs see of the machine's `/tmp` and `/dev/shm`, and of its abstract sockets.
+    share: Vec<PathBuf> = Vec::new() => each(words, &old.share, |word| shared(word, base))?;
+    /// The D-Bus services that may start on demand.
+    services: Vec<String> = Vec::new() => each(words, &old.services, |word| name(word, "-_."))?;
     pass_env: Vec<String> = Vec::new() => each(words, &old.pass_env, |word| Ok(word.into()))?;
     /// Variables whose values are never stored, besides those that look like secrets.
     secrets: Vec<String> = Vec::new() => each(words, &old.secrets, |word| Ok(word.into()))?;
@@ -126,6 +135,19 @@ fn each<T: Clone>(
 fn date(text: &str) -> Result<DateTime, String> {
     let date = text.parse().ok().filter(|date: &DateTime| (1971..2200).contains(&date.year()));
     date.ok_or_else(|| "expected a date from 1971 to 2199, such as 2033-05-17 10:00:00".into())
+}
+
+fn seed(word: &str) -> Result<Option<u64>, String> {
+    let number = (word != "real").then(|| word.parse()).transpose();
+    number.map_err(|_| format!("expected a whole number from 0, or real, found `{word}`"))
+}
+
+fn shared(word: &str, base: &Path) -> Result<PathBuf, String> {
+    if word.starts_with('@') {
+        Ok(word.into())
+    } else {
+        Ok(path(word, base)?.components().collect())
+    }
 }
 
 fn timezone(name: &str) -> Result<String, String> {

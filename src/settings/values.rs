@@ -32,6 +32,7 @@ macro_rules! choices {
 choices! {
     Clock { Virtual "virtual", Real "real" }
     Auto { Auto "auto", On "on", Off "off" }
+    Paths { Auto "auto", Sealed "sealed", Real "real" }
     Colors { Own "own", Forced "forced" }
 }
 

@@ -5,14 +5,15 @@
 mod message;
 mod peer;
 mod registry;
+mod services;
 
 pub use message::{Body, Message, Values};
 pub use peer::Peer;
 pub use registry::ROOT;
 
 use super::{Desktop, Display, Folder, Owner, Start, Supervisor, Variables, executable};
-use crate::base::error::Result;
-use crate::settings::Auto;
+use crate::base::error::{Error, Result};
+use crate::settings::{Auto, Settings};
 use rustix::event::{PollFd, PollFlags};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::PathBuf;
@@ -45,13 +46,20 @@ pub struct Bus {
     session: Option<Peer>,
     listener: UnixListener,
     address: String,
+    pub(super) services: services::Services,
     /// Those on the accessibility bus, in the order in which they came.
     pub peers: Vec<Peer>,
 }
 
 impl Bus {
     /// Makes the sockets, and puts the session's address into `variables`.
-    pub(super) fn prepare(folder: &Folder, variables: &mut Variables) -> Result<Self> {
+    pub(super) fn prepare(
+        folder: &Folder,
+        variables: &mut Variables,
+        offered: &[String],
+    ) -> Result<Self> {
+        let services = services::Services::of(&folder.home());
+        services.offer(offered, &folder.runtime().join("services"))?;
         let [session, accessibility] = ["bus", "at-spi"].map(|name| folder.runtime().join(name));
         let listener = UnixListener::bind(&accessibility)?;
         listener.set_nonblocking(true)?;
@@ -62,7 +70,14 @@ impl Bus {
         };
         variables.set("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", session.display()));
         let address = format!("unix:path={}", accessibility.display());
-        Ok(Self { dormant: Some(dormant), session: None, listener, address, peers: Vec::new() })
+        Ok(Self {
+            dormant: Some(dormant),
+            session: None,
+            listener,
+            address,
+            services,
+            peers: Vec::new(),
+        })
     }
 
     /// What to wait on: the sockets in the order in which [`Supervisor::serve_bus`] takes them.
@@ -72,10 +87,6 @@ impl Bus {
         let peers = self.session.iter().chain(&self.peers);
         let listeners = listeners.map(|listener| PollFd::new(listener, PollFlags::IN));
         listeners.chain(peers.map(|peer| PollFd::new(&peer.socket, PollFlags::IN)))
-    }
-
-    fn connections(&mut self) -> impl Iterator<Item = &mut Peer> {
-        self.session.iter_mut().chain(&mut self.peers)
     }
 }
 
@@ -88,9 +99,10 @@ impl Supervisor {
         let is_session_wanted = bus.dormant.is_some() && flags.next() == Some(true);
         let mut has_served = ready.contains(&true);
         let address = if has_served { bus.address.clone() } else { String::new() };
-        for (peer, is_ready) in bus.connections().zip(flags) {
-            if is_ready {
-                peer.receive().into_iter().for_each(|it| registry::handle(peer, it, &address));
+        for (peer, is_ready) in bus.session.iter_mut().chain(&mut bus.peers).zip(flags) {
+            for message in if is_ready { peer.receive() } else { Vec::new() } {
+                bus.services.overhear(&message);
+                registry::handle(peer, message, &address);
             }
             has_served |= peer.flush();
         }
@@ -118,6 +130,7 @@ impl Supervisor {
         let (name, path) = ("org.freedesktop.DBus", "/org/freedesktop/DBus");
         own.call(name, path, [name, "Hello"], &Body::default());
         own.call(name, path, [name, "RequestName"], &Body::of("su").text("org.a11y.Bus").number(0));
+        own.call(name, path, [name, "AddMatch"], &Body::of("s").text(services::REFUSALS));
         own.flush();
         // The listening socket is handed over as sd_listen_fds(3) describes.
         let script = r#"export LISTEN_PID=$$ LISTEN_FDS=1
@@ -137,9 +150,9 @@ impl Supervisor {
 }
 
 impl Desktop {
-    pub(super) fn offer_bus(&mut self, setting: Auto) -> Result<()> {
-        if setting != Auto::Off {
-            let bus = Bus::prepare(&self.folder, &mut self.variables)?;
+    pub(super) fn offer_bus(&mut self, settings: &Settings) -> Result<()> {
+        if settings.bus != Auto::Off {
+            let bus = Bus::prepare(&self.folder, &mut self.variables, &settings.services)?;
             if self.is_own_server() {
                 // Qt 5 gives up if the session's answer comes after its first turn of events.
                 let Display { x, root, atoms, .. } = &self.display;
@@ -149,7 +162,10 @@ impl Desktop {
             }
             self.supervisor.bus = Some(bus);
         }
-        if setting == Auto::On { self.supervisor.start_session() } else { Ok(()) }
+        if settings.bus == Auto::Off && !settings.services.is_empty() {
+            return Err(Error::Input("`services` need a bus, but `bus` is off".into()));
+        }
+        if settings.bus == Auto::On { self.supervisor.start_session() } else { Ok(()) }
     }
 
     /// The processes on the accessibility bus.

@@ -94,10 +94,25 @@ impl Launcher {
         // A crash is reported by its signal; writing its core would take longer than the test.
         let cores = process::getrlimit(Resource::Core);
         process::setrlimit(Resource::Core, Rlimit { current: Some(0), ..cores })?;
+        // The kernel's defaults, whatever the caller's shell has made of them.
+        let at_most = |most: u64| Some(files.maximum.unwrap_or(most).min(most));
+        let usual_file_limit = Rlimit { current: at_most(1024), maximum: at_most(4096) };
+        keep_descriptors_from_programs()?;
         process::umask(0o022.into());
         keep_addresses_fixed();
-        Ok(Self { log: folder.join("log"), usual_file_limit: files })
+        Ok(Self { log: folder.join("log"), usual_file_limit })
     }
+}
+
+/// Those that xqa has inherited would reach every program.
+#[expect(unsafe_code, reason = "these descriptors have no owner in this process")]
+fn keep_descriptors_from_programs() -> Result<()> {
+    let names = fs_err::read_dir("/proc/self/fd")?.flatten().map(|entry| entry.file_name());
+    for fd in names.filter_map(|name| name.to_str()?.parse::<i32>().ok()).filter(|&fd| fd > 2) {
+        // SAFETY: the call takes no pointer, and closes nothing in this process.
+        unsafe { libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC) };
+    }
+    Ok(())
 }
 
 /// Hash tables keyed by address then give the same order in each run. Containers may refuse.
@@ -149,9 +164,9 @@ impl Supervisor {
         let file_limit = self.launcher.usual_file_limit;
         // The server's socket and lock lie outside the folder.
         let confinement = self.confinement.as_ref().filter(|_| start.owner != Owner::Server);
-        let confine = confinement.map(|it| it.entry(matches!(start.owner, Owner::Program(_))));
+        let mut confine = confinement.map(|it| it.entry(matches!(start.owner, Owner::Program(_))));
         let prepare = move || {
-            confine.as_ref().map_or(Ok(()), |confine| confine())?;
+            confine.as_mut().map_or(Ok(()), |confine| confine())?;
             process::set_parent_process_death_signal(Some(last_signal))?;
             Ok(process::setrlimit(Resource::Nofile, file_limit)?)
         };

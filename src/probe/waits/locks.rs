@@ -198,7 +198,7 @@ hooks! {
         to_libc(match number {
             nr::FUTEX => futex([a, b, c, d, e, f]),
             nr::CLOCK_GETTIME => clock::read_into(a as c_int, b as *mut Timespec),
-            _ => system_call(number, &[a, b, c, d, e, f]),
+            _ => crate::seal::system_call(number, [a, b, c, d, e, f]),
         })
     }
 }

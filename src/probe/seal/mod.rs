@@ -1,0 +1,73 @@
+//! Seals a process off from the machine: its paths, sockets, random numbers and hardware.
+//!
+//! It needs no namespace and no privilege, since it stands in for the C library's functions. The
+//! `unsafe` here relies on the supervisor having written the rules before this process started,
+//! and on `getauxval` giving the program's own, mapped, headers.
+
+pub mod addresses;
+mod arena;
+mod arguments;
+mod calls;
+mod exec;
+mod ipc;
+mod listings;
+pub mod machine;
+mod mirror;
+mod names;
+pub mod paths;
+pub mod random;
+mod seeds;
+mod stack;
+mod temporary;
+
+pub use arguments::show_seen_paths;
+pub use calls::system_call;
+
+use crate::page;
+use crate::shared::Page;
+use crate::sys::*;
+use crate::view::{UNSEALED_VARIABLE, View};
+use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+unsafe extern "C" {
+    static mut environ: *mut *const c_char;
+    fn getauxval(kind: usize) -> usize;
+    fn realloc(old: *mut u8, size: usize) -> *mut u8;
+    fn strdup(text: *const c_char) -> *mut c_char;
+}
+
+const ENOENT: isize = 2;
+
+/// The page, unless this process is to see the machine as it is. Half of a Go program's calls
+/// bypass the C library, and the other half must agree with them.
+unsafe fn sealed() -> Option<&'static Page> {
+    const AT_PHDR: usize = 3;
+    const UNKNOWN: u8 = 0;
+    const SEALED: u8 = 1;
+    const OPEN: u8 = 2;
+    static STATE: AtomicU8 = AtomicU8::new(UNKNOWN);
+    let page = page::get()?;
+    if STATE.load(Relaxed) == UNKNOWN {
+        let head = core::slice::from_raw_parts((getauxval(AT_PHDR) & !4095) as *const u8, 4096);
+        let is_open = exec::is_go(head) || !getenv(UNSEALED_VARIABLE.as_ptr()).is_null();
+        STATE.store(if is_open { OPEN } else { SEALED }, Relaxed);
+    }
+    (STATE.load(Relaxed) == SEALED).then_some(page)
+}
+
+/// None where paths are the real ones.
+unsafe fn view() -> Option<View<'static>> {
+    let seal = &sealed()?.seal;
+    let length = seal.rules_length.load(Relaxed) as usize;
+    (length > 0).then(|| View(core::slice::from_raw_parts(seal.rules.as_ptr().cast(), length)))
+}
+
+unsafe fn bytes_of<'a>(text: *const c_char) -> &'a [u8] {
+    if text.is_null() { b"" } else { CStr::from_ptr(text).to_bytes() }
+}
+
+/// FNV-1a.
+fn hash(bytes: &[u8]) -> u64 {
+    let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, step)
+}
