@@ -66,6 +66,10 @@ pub fn check(
 ) -> Result<()> {
     let widget = selector.find(tree)?;
     let Some(Condition { property, expected }) = condition else { return Ok(()) };
+    let expected = &match expected {
+        Expected::Equal(text) => Expected::Equal(session.as_seen(text)),
+        other => other.clone(),
+    };
     let found = match read_property(session, widget, property)? {
         Some(value) if accepts(expected, &value) => return Ok(()),
         Some(Value::Text(text)) => quote(&text),

@@ -12,6 +12,9 @@ pub struct Local {
     pub instant: Cell<i64>,
     /// Whether it is answering the supervisor's question, which must take no time.
     pub is_answering: Cell<bool>,
+    /// Its place in the order of creation, and how often it has drawn random numbers.
+    pub number: Cell<u32>,
+    pub draws: Cell<u64>,
 }
 
 core::arch::global_asm!(

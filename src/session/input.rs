@@ -206,7 +206,7 @@ impl Session {
     pub fn type_text(&mut self, text: &str) -> Result<()> {
         self.catch_up()?;
         self.give_focus(false)?;
-        for character in text.chars() {
+        for character in self.as_seen(text).chars() {
             self.require_window()?;
             self.tap_character(character)?;
             // These move the focus or open dialogs, which the next character must find done.

@@ -19,7 +19,7 @@ pub fn processes_of(suite: &Suite) -> usize {
 /// A test that plays until it is stopped, with a child that has left and ignores SIGTERM.
 const ENDLESS: &str = "Cleanup touch ${dir}/cleaned\nLaunch xclock -update 1\n\
     Run setsid -f sh -c 'trap \"\" TERM; sleep infinity'\n\
-    Run sh -c 'echo $PPID $DISPLAY >\"$XQA_SOURCE/facts\"; touch \"$XQA_SOURCE/playing\"'\nWait 30000000";
+    Run env -u LD_PRELOAD sh -c 'echo $PPID $DISPLAY >\"$XQA_SOURCE/facts\"; >\"$XQA_SOURCE/playing\"'\nWait 30000000";
 
 fn start_endless(suite: &Suite) -> (std::process::Child, Vec<String>) {
     let run = suite.script(ENDLESS).command(&["-c"]).stdout(Stdio::null()).spawn().unwrap();
@@ -78,7 +78,7 @@ fn runs_started_at_once_see_only_their_own_windows() {
     let suite = with_pattern("");
     std::fs::remove_file(suite.own("scr")).unwrap();
     let start = |number: u32| {
-        // Two runs share each name, and so take turns.
+        // Two runs share each name.
         let name = format!("together-{}.scr", number / 2);
         suite.write(&format!("{number}/xqa.toml"), "");
         suite.write(
@@ -117,7 +117,7 @@ fn the_callers_session_stays_outside() {
         "LC_ALL",
         "SECRET",
     ];
-    let mut run = suite.command(&["-r", "--set", r"volatile=DISPLAY=:\d+"]);
+    let mut run = suite.command(&["-r"]);
     Outcome::from(
         run.envs(outer.map(|name| (name, "outer"))).env("WANTED", "yes").output().unwrap(),
     )
@@ -134,7 +134,7 @@ fn the_callers_session_stays_outside() {
 fn another_user_cannot_reach_the_display_or_the_folder() {
     let suite = Suite::empty();
     let (mut run, facts) = start_endless(&suite);
-    let authority = Folder::path_for(&suite.name).join("Xauthority");
+    let authority = Folder::path_for(&suite.name).join("tmp/xqa-desktop/run/Xauthority");
     let connects = |uid| {
         let mut client = Command::new("xprop");
         client
@@ -152,7 +152,7 @@ fn another_user_cannot_reach_the_display_or_the_folder() {
 
 #[test]
 #[ignore = "needs root"]
-fn a_planted_folder_or_link_is_refused() {
+fn a_planted_folder_or_link_is_passed_over() {
     let suite = Suite::with_script("Launch xcalc");
     let planted = Folder::path_for(&suite.name);
     suite.write("victim/file", "kept");
@@ -163,8 +163,8 @@ fn a_planted_folder_or_link_is_refused() {
     std::os::unix::fs::chown(&planted, Some(65534), None).unwrap();
     let in_foreign_folder = suite.play();
     std::fs::remove_dir(&planted).expect("nothing was put into it");
-    through_link.exits(3).says("is not a folder of yours");
-    in_foreign_folder.exits(3).says("is not a folder of yours");
+    through_link.exits(0);
+    in_foreign_folder.exits(0);
     assert_eq!(std::fs::read_dir(suite.path("victim")).unwrap().count(), 1);
 }
 

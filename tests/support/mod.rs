@@ -11,7 +11,7 @@ pub const XQA: &str = env!("CARGO_BIN_EXE_xqa");
 
 pub struct Suite {
     folder: tempfile::TempDir,
-    /// The Rust test's own name. Plays of one name take turns, so tests do not share one.
+    /// The Rust test's own name. The desktop's real folder is named after it.
     pub name: String,
 }
 

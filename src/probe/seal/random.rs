@@ -36,12 +36,11 @@ pub(super) unsafe fn process_key() -> Option<u64> {
 
 /// As the system call `getrandom`.
 pub unsafe fn fill(out: *mut u8, length: usize, flags: c_uint) -> isize {
-    static DRAWS: [AtomicU64; 256] = [const { AtomicU64::new(0) }; 256];
     let Some(process) = process_key().filter(|_| !out.is_null()) else {
         return kernel!(GETRANDOM, out, length, flags);
     };
-    let thread = crate::threads::number() as usize;
-    let draw = mix(mix(process, thread as u64), DRAWS[thread % DRAWS.len()].fetch_add(1, Relaxed));
+    let (thread, draws) = (crate::threads::number(), &crate::local::get().draws);
+    let draw = mix(mix(process, thread.into()), draws.replace(draws.get() + 1));
     for (part, count) in core::slice::from_raw_parts_mut(out, length).chunks_mut(8).zip(0..) {
         part.copy_from_slice(&mix(draw, count).to_le_bytes()[..part.len()]);
     }
