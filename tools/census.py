@@ -64,7 +64,7 @@ def play(user: list[str], suite: Path, command: list[str]) -> Results:
     uid = subprocess.check_output([*user, "id", "-u"], text=True).strip()
     subprocess.run(["chown", "-R", uid, suite], check=True)
     variables = ["PATH=/usr/bin:/bin:/usr/games", f"XDG_CACHE_HOME={suite}/.cache"]
-    with open(suite / "log", "w") as log:
+    with open(suite / "log", "a") as log:
         subprocess.run([*user, "env", "-i", *variables, *command], cwd=suite, stdout=log)
     tests = json.loads((suite / "xqa-results/results.json").read_text())["tests"]
     return {test["name"].split("/")[-1].removeprefix("moved-"): test for test in tests}
@@ -74,8 +74,22 @@ def fault(test: dict[str, Any], wanted: str) -> str | None:
     notes = test.get("notes", [])
     if test["status"] != wanted:
         messages = [problem["message"].splitlines()[0] for problem in test.get("problems", [])]
-        return "; ".join(messages[:1] + [note for note in notes if "plays" in note])
+        return "; ".join(messages[:1] + [it.splitlines()[0] for it in notes if "plays" in it])
     return next((str(note) for note in notes if "real time" in note), None)
+
+
+def record(options: argparse.Namespace, suite: Path, xqa: str) -> Results:
+    """A program may take a step, such as Escape, as the order to quit. Its test ends before that."""
+    user, command = shlex.split(options.recorder), [xqa, "-r", f"-j{options.jobs}"]
+    results, shortened = play(user, suite, command), []
+    for name, test in results.items():
+        for problem in test.get("problems", []):
+            if problem["message"].endswith("exited with status 0.") and "place" in problem:
+                path = suite / f"{name}.scr"
+                played = "".join(path.read_text().splitlines(True)[: problem["place"]["line"] - 1])
+                path.write_text(played[: played.index("\n", played.rindex("CompareScreen")) + 1])
+                shortened.append(path.name)
+    return results | (play(user, suite, command + shortened) if shortened else {})
 
 
 def replay(options: argparse.Namespace, recorded: Path, names: list[str], xqa: str) -> Results:
@@ -112,7 +126,7 @@ def main() -> int:
     (suite / "xqa.toml").touch()
     for row in rows:
         (suite / f"{row['package']}.scr").write_text(script(row["command"]))
-    recorded = play(shlex.split(options.recorder), suite, [xqa, "-r", f"-j{options.jobs}"])
+    recorded = record(options, suite, xqa)
     faults = {
         name: f"recording: {why}"
         for name, test in recorded.items()

@@ -2,6 +2,7 @@
 
 #[expect(dead_code, reason = "some of it is for the probe alone")]
 mod shared;
+#[expect(dead_code, reason = "some of it is for the probe alone")]
 pub mod view;
 
 pub mod toolkits {

@@ -42,9 +42,11 @@ fn a_missing_or_damaged_baseline_fails_with_its_remedy() {
 #[test]
 fn nothing_unstable_is_recorded() {
     let noise = "$(od -An -N8 -tx8 /dev/urandom)";
-    let suite = Suite::with_script(&format!("Launch sh -c 'xmessage {noise}'\nCompareScreen"));
+    let suite = Suite::with_script(&format!(
+        "Set seed real\nLaunch sh -c 'xmessage {noise}'\nCompareScreen"
+    ));
     suite.xqa(&["-r"]).exits(1);
-    suite.script(&format!("Launch sh -c 'echo id {noise}'")).xqa(&["-r"]).exits(1);
+    suite.script(&format!("Set seed real\nLaunch sh -c 'echo id {noise}'")).xqa(&["-r"]).exits(1);
     assert!(!suite.own("vis").exists() && !suite.own("prt").exists());
     suite.xqa(&["-r", "--set", "volatile=id .*"]).exits(0);
 }

@@ -10,7 +10,8 @@ fn an_installed_font_is_given_only_to_those_who_name_it() {
     assert!(std::path::Path::new(NEWCOMER).exists(), "install fonts-noto-mono");
     let names = "for name in monospace Courier Sans Helvetica serif Unknown 'Noto Sans Mono'\n\
                  do fc-match -f '%{family[0]},' \"$name\"; done";
-    let fixed = "DejaVu Sans Mono,DejaVu Sans Mono,DejaVu Sans,DejaVu Sans,DejaVu Serif,DejaVu Sans";
+    let fixed =
+        "DejaVu Sans Mono,DejaVu Sans Mono,DejaVu Sans,DejaVu Sans,DejaVu Serif,DejaVu Sans";
     assert_eq!(shell("", names).record(), format!("{fixed},Noto Sans Mono,"));
     let only = format!("Set fonts {DEJAVU}");
     assert_eq!(shell(&only, names).record(), format!("{fixed},DejaVu Sans,"));
@@ -20,7 +21,9 @@ fn an_installed_font_is_given_only_to_those_who_name_it() {
 #[test]
 fn a_program_that_changes_its_font_or_its_theme_fails() {
     let script = |font: &str, theme: &str| {
-        format!("Env GTK_THEME {theme}\nLaunch xterm -fa {font} -e sh\nLaunch l3afpad\nCompareScreen")
+        format!(
+            "Env GTK_THEME {theme}\nLaunch xterm -fa {font} -e sh\nLaunch l3afpad\nCompareScreen"
+        )
     };
     let suite = Suite::with_script(&script("monospace", "Adwaita"));
     suite.record();

@@ -87,7 +87,7 @@ fn a_servers_socket_is_reached_only_if_the_test_names_it() {
         suite.script(&format!("Set wm none\n{settings}\n{launch}\nExpectExit")).play()
     };
     play("", path.to_str().unwrap()).exits(0);
-    play("", &format!("@{name}")).exits(1).says("Connection refused");
+    play("", &format!("@{name}")).exits(1).says("`python3` exited with status 1");
     play(&format!("Set share @{name}"), &format!("@{name}")).exits(0);
 }
 

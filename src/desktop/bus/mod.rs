@@ -42,8 +42,8 @@ struct Dormant {
 
 pub struct Bus {
     dormant: Option<Dormant>,
-    /// On the session bus, xqa tells where the accessibility bus is.
-    session: Option<Peer>,
+    /// On the session bus, xqa tells where the accessibility bus is, and hears the daemon's refusals.
+    session: Vec<Peer>,
     listener: UnixListener,
     address: String,
     pub(super) services: services::Services,
@@ -72,7 +72,7 @@ impl Bus {
         let address = format!("unix:path={}", accessibility.display());
         Ok(Self {
             dormant: Some(dormant),
-            session: None,
+            session: Vec::new(),
             listener,
             address,
             services,
@@ -107,7 +107,7 @@ impl Supervisor {
             has_served |= peer.flush();
         }
         bus.peers.retain(|peer| !peer.is_closed());
-        bus.session.take_if(|peer| peer.is_closed());
+        bus.session.retain(|peer| !peer.is_closed());
         if has_newcomer && let Ok((socket, _)) = bus.listener.accept() {
             bus.peers.push(Peer::of_program(socket)?);
         }
@@ -126,12 +126,18 @@ impl Supervisor {
         let daemon = executable::require("dbus-daemon", "dbus-daemon")?;
         fs_err::write(folder.join("bus.conf"), include_str!("session.conf"))?;
         // Queued now, these come before anything that the waiting program can ask.
-        let mut own = Peer::of_daemon(UnixStream::connect(folder.join("bus"))?)?;
         let (name, path) = ("org.freedesktop.DBus", "/org/freedesktop/DBus");
-        own.call(name, path, [name, "Hello"], &Body::default());
-        own.call(name, path, [name, "RequestName"], &Body::of("su").text("org.a11y.Bus").number(0));
-        own.call(name, path, [name, "AddMatch"], &Body::of("s").text(services::REFUSALS));
-        own.flush();
+        let join = |method, body| -> Result<Peer> {
+            let mut own = Peer::of_daemon(UnixStream::connect(folder.join("bus"))?)?;
+            own.call(name, path, [name, "Hello"], &Body::default());
+            own.call(name, path, method, &body);
+            own.flush();
+            Ok(own)
+        };
+        let own = vec![
+            join([name, "RequestName"], Body::of("su").text("org.a11y.Bus").number(0))?,
+            join(["org.freedesktop.DBus.Monitoring", "BecomeMonitor"], services::refusals())?,
+        ];
         // The listening socket is handed over as sd_listen_fds(3) describes.
         let script = r#"export LISTEN_PID=$$ LISTEN_FDS=1
             exec "$0" --nofork --nopidfile --nosyslog --config-file=bus.conf 3<&0 </dev/null"#;
@@ -144,7 +150,7 @@ impl Supervisor {
             input: Some(listener.into()),
             log: None,
         })?;
-        self.bus.iter_mut().zip([own]).for_each(|(bus, own)| bus.session = Some(own));
+        self.bus.iter_mut().zip([own]).for_each(|(bus, own)| bus.session = own);
         Ok(())
     }
 }

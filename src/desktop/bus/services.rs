@@ -1,13 +1,17 @@
 //! The D-Bus services that a test lets start on demand, and those that it asked for in vain.
 
-use super::message::{self, Message};
+use super::message::{self, Body, Message};
 use crate::base::error::{Error, Result};
 use crate::desktop::{executable, files};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// Makes the daemon pass on its refusals.
-pub const REFUSALS: &str = "type='error',sender='org.freedesktop.DBus',eavesdrop='true'";
+/// The arguments of `BecomeMonitor` for the daemon's own errors, which nothing but a monitor hears.
+pub fn refusals() -> Body {
+    const RULE: &str = "type='error',sender='org.freedesktop.DBus'";
+    let array_bytes = size_of::<u32>() + RULE.len() + 1;
+    Body::of("asu").number(array_bytes as i32).text(RULE).number(0)
+}
 
 pub struct Services {
     folders: Vec<PathBuf>,
