@@ -5,6 +5,7 @@ use crate::base::error::{Blame, Error, Result};
 use crate::visual::parse_versioned;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 pub(super) const OPEN_FILE: &str = "open.json";
 const OPEN_VERSION: u32 = 1;
@@ -16,12 +17,21 @@ pub struct OpenFailure {
     pub run: String,
     pub root: String,
     pub commit: Option<String>,
+    /// The script's whole path. The failure goes when the script does.
+    script: PathBuf,
     pub result: TestResult,
 }
 
 impl OpenFailure {
     pub fn of(run: &Run, result: TestResult) -> Self {
-        Self { run: run.id.clone(), root: run.root.clone(), commit: run.commit.clone(), result }
+        let script = std::path::absolute(&result.script).unwrap_or_default();
+        Self {
+            script,
+            run: run.id.clone(),
+            root: run.root.clone(),
+            commit: run.commit.clone(),
+            result,
+        }
     }
 }
 
@@ -69,6 +79,7 @@ impl ResultsFolder {
         // A damaged list must not stop every later run.
         let empty = |_| Open { version: OPEN_VERSION, failures: BTreeMap::new() };
         let mut open = self.open_failures().unwrap_or_else(empty);
+        open.failures.retain(|_, failure| failure.script.exists());
         change(&mut open)?;
         replace_file(&self.0.join(OPEN_FILE), &self.0, |out| {
             Ok(serde_json::to_writer(out, &open)?)

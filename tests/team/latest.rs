@@ -29,12 +29,13 @@ fn a_run_that_cannot_start_replaces_the_reports() {
 
 #[test]
 fn a_failure_stays_open_until_its_test_is_played_again() {
-    let suite = failing(&[("open-a", "x"), ("open-b", "x"), ("open-c", "x")]);
+    let suite = failing(&[("open-a", "x"), ("open-b", "x"), ("open-c", "x"), ("open-d", "x")]);
+    std::fs::remove_file(suite.path("open-d.scr")).unwrap();
     suite.xqa(&["open-a.scr"]).exits(1);
     assert_eq!(suite.xqa(&["list", "--failed"]).stdout, "open-a\nopen-b\nopen-c\n");
     let taken =
         suite.xqa(&["accept"]).exits(0).says("Accepted open-a").never_says("Accepted open-b");
-    taken.says("Still open from earlier runs: open-b, open-c");
+    taken.says("Still open from earlier runs: open-b, open-c\n");
     suite.xqa(&["nonsense"]).exits(2);
     suite.xqa(&["accept", "open-b"]).exits(0).says("Accepted open-b");
     suite.xqa(&["accept", "--earlier"]).exits(0).says("Accepted open-c");
