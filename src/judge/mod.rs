@@ -159,7 +159,10 @@ pub struct Ending<'a> {
     /// That of `${port}`, which varies as process ids do.
     pub port: Option<u16>,
     /// The desktop's folder, as its programs see it.
-    pub desktop: &'a Path,
+    pub desktop: &'a str,
+    /// The names under which they see the folders of the checkout, each with its real path, the
+    /// innermost first.
+    pub aliases: &'a [(String, String)],
     /// Whether the script played to its end, with no failure but the judge's own.
     pub complete: bool,
 }
@@ -167,8 +170,7 @@ pub struct Ending<'a> {
 impl<'a> Ending<'a> {
     /// A complete play that printed `output`, and nothing that the machine chose.
     pub fn of(output: &'a [u8]) -> Self {
-        let desktop = Path::new("<desktop>");
-        Self { output, pids: &[], port: None, desktop, complete: true }
+        Self { output, pids: &[], port: None, desktop: "<desktop>", aliases: &[], complete: true }
     }
 }
 

@@ -32,7 +32,7 @@ impl Judge {
             }
             Err(fault) => Some(baseline_problem(&self.setup.compared().prt, fault)),
         };
-        let steadier = Steadier::new(&self.setup, ending.desktop)?;
+        let steadier = Steadier::new(&self.setup, ending)?;
         let (starts, current) = steadier.current(ending.output);
         let recorded =
             steadier.recorded(self.snapshot.prt.as_deref().unwrap_or_default(), &current);
@@ -49,7 +49,7 @@ impl Judge {
         (first_output, first_ids): (&[u8], Ids),
         agreed: Option<Vec<u8>>,
     ) -> Result<Vec<u8>> {
-        let steadier = Steadier::new(&self.setup, ending.desktop)?;
+        let steadier = Steadier::new(&self.setup, ending)?;
         let ids = Ids::new(ending.pids, ending.port);
         let (starts, current) = steadier.current(ending.output);
         let earlier = match agreed {

@@ -3,10 +3,10 @@
 //! xqa's own lines are never in the output that is compared. In a `.prt` they are known by their
 //! openings, so a program's line that has such an opening is stored with a backslash before it.
 
-use super::Setup;
 use super::lines::{ANSWER, NO_IMAGE, VISERROR};
 use super::output::{lines, without_header, without_mishaps};
 use super::pids::{PID, skeleton};
+use super::{Ending, Setup};
 use crate::base::DESKTOP_FOLDER_PREFIX;
 use crate::base::error::{Blame, Error, Result};
 use crate::base::text::replaced;
@@ -40,22 +40,27 @@ pub fn named_folder_pattern() -> String {
     format!("{DESKTOP_FOLDER_PREFIX}[0-9a-f]{{16}}")
 }
 
-/// The suite's root and the folders above it in its git checkout, each with what stands for it.
+/// The suite's root and the folders above it in its git checkout, each after what stands for it.
 fn checkout_paths(root: &Path) -> impl Iterator<Item = (String, String)> {
     let height = root.ancestors().position(|folder| folder.join(".git").exists()).unwrap_or(0);
     let folders = root.ancestors().take(height + 1).filter(|folder| folder.parent().is_some());
-    folders.enumerate().map(|(up, folder)| {
-        let path = regex::escape(&folder.to_string_lossy());
-        let alone = format!(r"(?-u)(^|[^\w.~>-])(?u:{path})($|[^\w.-]|\.\s|\.$)");
-        (alone, format!("${{1}}<suite>{}${{2}}", "/..".repeat(up)))
-    })
+    let named = |(up, folder): (usize, &Path)| {
+        (format!("<suite>{}", "/..".repeat(up)), folder.to_string_lossy().into_owned())
+    };
+    folders.enumerate().map(named)
+}
+
+/// A pattern for `path` where that is no part of another name, and its replacement.
+fn path_replacement((stand_in, path): (String, String)) -> (String, String) {
+    let alone = format!(r"(?-u)(^|[^\w.~>-])(?u:{})($|[^\w.-]|\.\s|\.$)", regex::escape(&path));
+    (alone, format!("${{1}}{}${{2}}", stand_in.replace('$', "$$")))
 }
 
 impl Steadier {
-    /// `desktop` is this play's own folder, as its programs see it.
-    pub fn new(setup: &Setup, desktop: &Path) -> Result<Self> {
-        let folder = (named_folder_pattern(), desktop.to_string_lossy().replace('$', "$$"));
-        let all = setup.patterns.iter().cloned().chain([folder]).chain(checkout_paths(&setup.root));
+    pub fn new(setup: &Setup, ending: Ending) -> Result<Self> {
+        let folder = (named_folder_pattern(), ending.desktop.replace('$', "$$"));
+        let paths = ending.aliases.iter().cloned().chain(checkout_paths(&setup.root));
+        let all = setup.patterns.iter().cloned().chain([folder]).chain(paths.map(path_replacement));
         let openings = [VISERROR, NO_IMAGE.trim_end(), ANSWER, DURATION].map(regex::escape);
         Ok(Self {
             secrets: setup.secrets.clone(),

@@ -24,7 +24,7 @@ pub fn compare_baselines(setup: Setup, new: &Baseline) -> Result<Verdict> {
             .push(baseline_problem(path.file_name().unwrap_or_default().as_ref(), &fault)),
         None => judge.compare_pictures(vis)?,
     }
-    let steadier = Steadier::new(&judge.setup, Ending::of(b"").desktop)?;
+    let steadier = Steadier::new(&judge.setup, Ending::of(b""))?;
     let [was, is] = [&judge.snapshot.prt, &snapshot.prt]
         .map(|prt| steadier.recorded(prt.as_deref().unwrap_or_default(), &Vec::new()));
     let output = judge.output_problem(&was, &is);

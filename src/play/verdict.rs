@@ -11,6 +11,7 @@ use crate::script::Command;
 use crate::visual::Digest;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::path::Path;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Played {
@@ -115,8 +116,15 @@ impl Production<'_> {
         let Some(judge) = self.player.judge.take() else { return Ok(Verdict::default()) };
         let session = &mut self.player.session;
         let output = &Vec::from_iter(session.output().iter().copied().take(printed));
-        let (pids, desktop) = (&session.pids(), &session.folder().path().to_owned());
-        let ending = Ending { pids, port, desktop, complete, ..Ending::of(output) };
+        let with_seen = |real: &Path| {
+            let real = real.to_string_lossy().into_owned();
+            (session.as_seen(&real), real)
+        };
+        let desktop = &with_seen(&session.folder().seen_part()).0;
+        let folders = self.player.test.folder.ancestors().map(with_seen);
+        let aliases = &Vec::from_iter(folders.filter(|(seen, real)| seen != real));
+        let pids = &session.pids();
+        let ending = Ending { pids, port, desktop, aliases, complete, ..Ending::of(output) };
         judge.finish(ending, || session.environment())
     }
 

@@ -64,3 +64,14 @@ fn a_window_that_has_appeared_on_top_is_named_first() {
     let headline = crate::results(&suite).tests[0].problems[0].headline();
     assert!(headline.contains("Warning") && headline.contains("hides"), "{headline}");
 }
+
+#[test]
+fn the_paths_in_the_output_of_an_older_baseline_still_match() {
+    let suite = Suite::empty();
+    let script = format!("{SMALL}Launch xlogo\nRun sh -c 'echo $PWD/a $HOME $XQA_SOURCE/b'\n");
+    suite.write("part/paths.scr", script).xqa(&["-r"]).exits(0);
+    let (folder, root) = ("/tmp/xqa-0123456789abcdef", suite.root().display());
+    let older = |file: &str| format!("{folder}/work/a {folder}/home {root}/part/{file}\n");
+    suite.write("part/paths.prt", older("b")).xqa(&[]).exits(0);
+    suite.write("part/paths.prt", older("c")).xqa(&[]).exits(1);
+}
