@@ -14,8 +14,11 @@ impl Widget {
     pub fn over<'a>(&'a self, child: &'a Widget) -> impl Iterator<Item = &'a Widget> {
         let is_reversed = child.quirks.lies_over_later_siblings;
         let is_other = move |it: &&Widget| !std::ptr::eq(*it, child);
-        let later = self.children.iter().rev().take_while(is_other).filter(move |_| !is_reversed);
-        let earlier = self.children.iter().take_while(is_other);
+        // A spot in a widget is no child of it, and means whatever is on top there.
+        let siblings =
+            if self.children.iter().all(|it| is_other(&it)) { &[] } else { &self.children[..] };
+        let later = siblings.iter().rev().take_while(is_other).filter(move |_| !is_reversed);
+        let earlier = siblings.iter().take_while(is_other);
         later
             .chain(earlier.filter(move |it| is_reversed || it.role == Role::Menu))
             .filter(|it| child.role != Role::Menu || it.role == Role::Menu)

@@ -31,6 +31,9 @@ pub fn land(session: &mut Session, path: &[&Widget], first: Point, name: &str) -
         if !is_inside && pop_ups().any(|top| is_a_programs(top.client)) {
             return Err(refusal("an open menu or pop-up, which `Key Escape` would close,"));
         }
+        if !is_inside && session.is_grab_in_the_way(first)? {
+            return Err(refusal("a grab of the pointer for another window"));
+        }
     }
     let Some(obstacle) =
         toolkits::in_the_way(session.for_toolkit(), &Click { path, point: first })?

@@ -28,6 +28,7 @@ pub unsafe fn prepare(page: &Page) {
     }
     unsafe extern "C" fn forked() {
         page::get().inspect(|page| note_birth(page));
+        crate::attention::forked();
     }
     note_birth(page);
     __register_atfork(0, 0, forked, 0);

@@ -42,6 +42,7 @@ mod turns;
 mod view;
 mod waiter;
 mod waits;
+mod xlib;
 
 use core::ffi::{c_char, c_int};
 

@@ -7,6 +7,7 @@ use crate::shared::{CRASH_SIGNALS, Page, WAKE_MARK, WAKE_SIGNAL};
 use crate::sys::*;
 use crate::{crashes, page};
 use core::ptr::{null, null_mut};
+use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// glibc's `sigset_t`, of which the kernel reads the first `MASK_BYTES`.
 pub type Mask = [u64; 16];
@@ -40,12 +41,20 @@ const DEFAULT: Action = Action { handler: SIG_DFL, mask: [0; 16], flags: 0, rest
 
 /// What the program has asked for the signal that is also the wake signal.
 static mut URGENT: Action = DEFAULT;
+/// A bit for each signal that `on_crash` catches. Blocking one cannot put off a fault, only hide it.
+static WATCHED: AtomicU64 = AtomicU64::new(0);
 
 fn catching(handler: Handler) -> Action {
     Action { handler: handler as usize, flags: SIGINFO_ON_STACK_AND_RESTART, ..DEFAULT }
 }
 
 unsafe fn set_action(number: c_int, new: *const Action, old: *mut Action) -> c_int {
+    if let Some(new) = new.as_ref().filter(|_| CRASH_SIGNALS.contains(&number)) {
+        match new.handler == catching(on_crash).handler {
+            true => WATCHED.fetch_or(1 << (number - 1), Relaxed),
+            false => WATCHED.fetch_and(!(1 << (number - 1)), Relaxed),
+        };
+    }
     next!(sigaction(c_int, *const Action, *mut Action) -> c_int)(number, new, old)
 }
 
@@ -79,7 +88,7 @@ pub unsafe fn install(page: &Page) {
     if old.handler != on_wake.handler {
         URGENT = old;
     }
-    if page.exit_on_terminate.load(core::sync::atomic::Ordering::SeqCst) {
+    if page.exit_on_terminate.load(Relaxed) {
         set_action(SIGTERM, &catching(on_terminate), null_mut());
     }
     for number in CRASH_SIGNALS {
@@ -99,7 +108,7 @@ pub unsafe fn let_wake_through() {
 
 pub unsafe fn without_wake<T>(mask: *const Mask, call: impl FnOnce(*const Mask) -> T) -> T {
     let Some(mut mask) = mask.as_ref().copied() else { return call(null()) };
-    mask[0] &= !WAKE_BIT;
+    mask[0] &= !(WAKE_BIT | WATCHED.load(Relaxed));
     call(&mask)
 }
 

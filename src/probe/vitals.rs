@@ -8,8 +8,8 @@ use core::sync::atomic::{
 /// Holds the number of the launched program that a process belongs to.
 pub const PROGRAM_VARIABLE: &core::ffi::CStr = c"XQA_PROGRAM";
 
-/// SIGILL, SIGABRT, SIGBUS, SIGFPE and SIGSEGV.
-pub const CRASH_SIGNALS: [i32; 5] = [4, 6, 7, 8, 11];
+/// SIGILL, SIGTRAP (by which GLib and Chromium give up), SIGABRT, SIGBUS, SIGFPE and SIGSEGV.
+pub const CRASH_SIGNALS: [i32; 6] = [4, 5, 6, 7, 8, 11];
 
 const BIRTHS: usize = 1024;
 
@@ -19,6 +19,8 @@ pub struct Vitals {
     pub crash_count: AtomicU32,
     pub crashes: [Crash; 64],
     pub clients: [Client; 128],
+    /// The window that gets all of the pointer's events under the latest grab through Xlib, or 0.
+    pub sole_pointer_window: AtomicU32,
     births: [Birth; BIRTHS],
 }
 
@@ -51,6 +53,9 @@ pub struct Birth {
 #[repr(C)]
 pub struct Client {
     pub pid: AtomicI32,
+    /// The process that made the connection, and that the server takes to own the windows. A forked
+    /// child shares it.
+    pub connector: AtomicI32,
     /// The thread that connected first, and its connection.
     pub tid: AtomicI32,
     pub fd: AtomicI32,
@@ -61,6 +66,11 @@ pub struct Client {
     pub is_in_known_wait: AtomicBool,
     /// When it last looked for events without waiting, on the scale of `Page::now` and one more, or 0.
     pub looked_at: AtomicI64,
+    /// The same for the last look at which no input lay in its queue.
+    pub caught_up_at: AtomicI64,
+    /// Whether it looks with a wait of no time, and until when such a wait is to last all the same.
+    pub can_be_held: AtomicBool,
+    pub held_until: AtomicI64,
 }
 
 #[repr(C)]

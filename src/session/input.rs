@@ -6,6 +6,7 @@ use crate::base::geometry::Point;
 use crate::desktop::{BEAT, Held};
 use crate::model::{Chord, Modifiers};
 use crate::script::Stroke;
+use crate::toolkits::deepest_window;
 
 /// How far the pointer goes at a time in a drag.
 const STRIDE: i32 = 10;
@@ -44,6 +45,14 @@ impl Session {
         self.hands.addressee = is_grabbed.then_some(pid);
         self.settle()?;
         Ok(is_grabbed)
+    }
+
+    /// Whether the pointer's grab sends what happens at `point` to another window than the one there.
+    pub fn is_grab_in_the_way(&self, point: Point) -> Result<bool> {
+        let (display, window) = (self.display(), self.desktop.supervisor.sole_pointer_window());
+        let Some(window) = window else { return Ok(false) };
+        // A grab ends when its window is unmapped.
+        Ok(display.are_viewable(&[window])?[0] && deepest_window(display, point)?.0 != window)
     }
 
     fn press_button(&mut self, button: u8, modifiers: Modifiers) -> Result<()> {

@@ -67,7 +67,7 @@ impl Session {
         if self.haste == super::time::Haste::Starting {
             self.catch_up()?;
         }
-        toolkits::snapshot(&mut self.desktop, &self.programs.names(), reach)
+        self.reading_pollers(|it| toolkits::snapshot(&mut it.desktop, &it.programs.names(), reach))
     }
 
     /// All that is showing, with as many rows out of view as it takes for `is_enough`.

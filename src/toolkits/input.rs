@@ -58,7 +58,7 @@ fn brief(widget: &Widget) -> String {
 }
 
 /// The window at a point, which may be one that cannot be seen, and whether it is.
-pub(super) fn deepest_window(display: &Display, point: Point) -> Result<(Window, bool)> {
+pub fn deepest_window(display: &Display, point: Point) -> Result<(Window, bool)> {
     let mut window = display.root;
     while let Some(inner) = child_at(display, window, point)? {
         window = inner;

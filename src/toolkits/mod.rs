@@ -20,7 +20,7 @@ mod tk;
 mod value;
 pub mod xt;
 
-pub use input::{Click, in_the_way};
+pub use input::{Click, deepest_window, in_the_way};
 pub use reach::Reach;
 pub use value::Value;
 
@@ -115,6 +115,14 @@ pub fn of(widget: &Widget) -> &'static dyn Toolkit {
 /// Whether a toolkit described it, as opposed to the X server.
 pub fn is_named(widget: &Widget) -> bool {
     of(widget).name() != plain::Plain.name()
+}
+
+/// Whether a process has a window of which only the X server has told.
+pub fn has_plain_window(tree: &Widget, pid: i32) -> bool {
+    tree.children
+        .iter()
+        .flat_map(|app| &app.children)
+        .any(|it| it.handle.pid == pid && !is_named(it))
 }
 
 fn add_quirks(widget: &mut Widget) {

@@ -3,6 +3,7 @@
 use super::calls::Call;
 use super::{Supervisor, backtrace};
 use crate::probe::Client;
+use std::cmp::Reverse;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
@@ -22,18 +23,45 @@ pub enum Doing {
 
 #[derive(Debug, Clone, Copy)]
 pub struct ClientState {
+    /// The process that the server takes to own its windows, and the one that now has the connection.
+    pub connector: i32,
     pub pid: i32,
     /// The thread that connected to the X server.
     tid: i32,
     pub doing: Doing,
     /// When it last looked for events without waiting.
     pub looked_at: Option<Duration>,
+    /// When it last did so with no input lying in its queue.
+    pub caught_up_at: Option<Duration>,
+    pub can_be_held: bool,
 }
 
 impl Supervisor {
+    /// Of processes that share a connection, the one that attends to it best.
     pub fn clients(&self) -> Vec<ClientState> {
         let claimed = self.page.vitals.clients.iter().filter(|it| it.pid.load(SeqCst) != 0);
-        claimed.filter_map(|client| self.state_of(client)).collect()
+        let mut clients: Vec<_> = claimed.filter_map(|client| self.state_of(client)).collect();
+        clients.sort_by_key(|it| {
+            (
+                it.connector,
+                it.doing != Doing::Listening,
+                Reverse(it.looked_at),
+                it.pid != it.connector,
+            )
+        });
+        clients.dedup_by_key(|it| it.connector);
+        clients
+    }
+
+    /// Until then, a client that looks for events stays there as if it waited for them.
+    pub fn hold_pollers(&self, until: Duration) {
+        let clients = self.page.vitals.clients.iter();
+        clients.for_each(|it| it.held_until.store(until.as_nanos() as i64, SeqCst));
+    }
+
+    /// If the pointer is grabbed, a window that may be getting all its events.
+    pub fn sole_pointer_window(&self) -> Option<u32> {
+        Some(self.page.vitals.sole_pointer_window.load(SeqCst)).filter(|&it| it != 0)
     }
 
     fn state_of(&self, client: &Client) -> Option<ClientState> {
@@ -64,9 +92,13 @@ impl Supervisor {
                 _ => Doing::Blocked,
             },
         };
-        let looked_at =
-            (client.looked_at.load(SeqCst) as u64).checked_sub(1).map(Duration::from_nanos);
-        Some(ClientState { pid, tid: thread.tid, doing, looked_at })
+        let [looked_at, caught_up_at] = [&client.looked_at, &client.caught_up_at]
+            .map(|it| (it.load(SeqCst) as u64).checked_sub(1).map(Duration::from_nanos));
+        let connector = client.connector.load(SeqCst);
+        let connector =
+            self.processes().find(|it| it.inner_pid == connector).map_or(connector, |it| it.pid);
+        let (tid, can_be_held) = (thread.tid, client.can_be_held.load(SeqCst));
+        Some(ClientState { connector, pid, tid, doing, looked_at, caught_up_at, can_be_held })
     }
 
     /// The name of a client, and where it is blocked.

@@ -26,9 +26,9 @@ unsafe fn with_span(span: *const Timespec, wait: impl FnOnce(Option<i64>) -> c_i
 
 unsafe fn poll_for(fds: *mut PollFd, count: usize, span: Option<i64>, mask: *const Mask) -> c_int {
     without_wake(mask, |mask| {
-        let wait = || for_events(span, |limit| kernel!(PPOLL, fds, count, limit, mask, MASK_BYTES));
+        let call = |limit| kernel!(PPOLL, fds, count, limit, mask, MASK_BYTES);
         let watched = (0..if fds.is_null() { 0 } else { count }).map(|index| (*fds.add(index)).fd);
-        let wait = || event_loop::polling(fds, count, wait);
+        let wait = |span| event_loop::polling(fds, count, || for_events(span, call));
         to_libc(attention::waiting(watched, span, wait).0) as c_int
     })
 }
@@ -95,7 +95,7 @@ unsafe fn select_for(
             given().for_each(|(index, set)| set.copy_from(wanted.add(index * bytes), bytes));
             kernel!(PSELECT, count, sets[0], sets[1], sets[2], limit, mask.as_ptr())
         };
-        attention::waiting(watched, span, || for_events(span, call))
+        attention::waiting(watched, span, |span| for_events(span, call))
     });
     (to_libc(result) as c_int, left)
 }
@@ -126,7 +126,8 @@ unsafe fn epoll_for(
                 return taken;
             }
         };
-        to_libc(attention::waiting([fd].into_iter(), span, || for_events(span, wait)).0) as c_int
+        to_libc(attention::waiting([fd].into_iter(), span, |span| for_events(span, wait)).0)
+            as c_int
     })
 }
 

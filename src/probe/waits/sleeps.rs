@@ -15,7 +15,7 @@ unsafe fn nap(span: i64) -> (isize, i64) {
 
 /// Even a sleep of nothing takes time, as it really does: loops sleep so until a deadline has passed.
 unsafe fn sleep_for(span: i64, left: *mut Timespec) -> isize {
-    let (result, rest) = attention::waiting([].into_iter(), Some(1), || nap(span.max(1)));
+    let (result, rest) = attention::waiting([].into_iter(), Some(1), |_| nap(span.max(1)));
     if result < 0 && !left.is_null() {
         *left = Timespec::from_nanoseconds(rest);
     }

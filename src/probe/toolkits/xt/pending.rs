@@ -41,7 +41,7 @@ unsafe fn wait_for_server(application: *mut c_void) -> Option<()> {
     let first = list(displays, count as usize).first().copied();
     free(displays);
     let mut socket = PollFd::readable(toolkit!(XConnectionNumber(*mut c_void) -> c_int)?(first?));
-    crate::attention::waiting([socket.fd].into_iter(), Some(NAP), || {
+    crate::attention::waiting([socket.fd].into_iter(), Some(NAP), |_| {
         crate::waiter::for_events(Some(NAP), |limit| kernel!(PPOLL, &raw mut socket, 1, limit))
     });
     Some(())
