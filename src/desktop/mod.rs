@@ -17,6 +17,7 @@ mod leftovers;
 mod opener;
 mod pixels;
 mod properties;
+mod rootless;
 mod screen;
 mod server;
 mod sketch;
@@ -63,6 +64,8 @@ pub struct Desktop {
     /// For each child of the root window, what `windows_mapped` was when it last appeared.
     pub mapped_at: HashMap<u32, u64>,
     screen: Screen,
+    /// Whether the screen lacks the pixels of the windows.
+    pub is_rootless: bool,
     /// Whether the server or the window manager has died, and the test has failed for it.
     is_failure_known: bool,
     /// Read when first needed, and again after a program has changed it.

@@ -67,6 +67,7 @@ impl Desktop {
             seal.seed.store(seed, SeqCst);
             seal.is_seeded.store(true, SeqCst);
         }
+        let is_rootless = own_socket.is_none() && super::rootless::is_rootless(&display)?;
         let screen = Screen::new(&display, own_socket.is_some())?;
         let mut desktop = Self {
             display,
@@ -77,6 +78,7 @@ impl Desktop {
             mapped_at: Default::default(),
             is_failure_known: false,
             screen,
+            is_rootless,
             layout: None,
             mapped_files: Default::default(),
             own_socket,

@@ -26,11 +26,11 @@ impl Scene for Subject<'_> {
     }
 
     fn hash(&mut self) -> Result<PixelHash> {
-        Ok(self.session.screen()?.hash(self.rect))
+        Ok(self.session.true_screen()?.hash(self.rect))
     }
 
     fn picture(&mut self) -> Result<Picture> {
-        Ok(self.session.screen()?.picture().crop(self.rect))
+        Ok(self.session.true_screen()?.picture().crop(self.rect))
     }
 
     fn widgets(&mut self) -> Result<Widget> {

@@ -1,7 +1,7 @@
 //! What a session shows: its pixels, windows and widgets.
 
 use super::Session;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::desktop::{Desktop, Display, Owner, Screen};
 use crate::model::{Role, Selector, Widget};
@@ -26,6 +26,18 @@ impl Session {
     /// The screen as it is now.
     pub fn screen(&mut self) -> Result<&mut Screen> {
         self.desktop.screen()
+    }
+
+    /// The screen, for a verdict on it.
+    pub fn true_screen(&mut self) -> Result<&mut Screen> {
+        if self.desktop.is_rootless {
+            return Err(Error::Machine(
+                "this display is rootless, as Xwayland mostly is, so it has no pictures to compare; \
+                 use `--show` to watch a test, or `-c` to play it here"
+                    .into(),
+            ));
+        }
+        self.screen()
     }
 
     /// `area` of the screen, with a number on each of `marks` and their labels at the side.

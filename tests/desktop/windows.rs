@@ -40,8 +40,8 @@ fn two_copies_are_told_apart_and_a_covered_one_is_raised() {
     }
 }
 
-#[test]
-fn a_running_server_can_be_used() {
+/// Runs xqa on a server that is already running, after `prepare` has had its name.
+fn on_running_server<T>(suite: &Suite, flag: &str, prepare: impl Fn(&str) -> T) -> Outcome {
     let mut server = Command::new("Xvfb")
         .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset"])
         .stdout(Stdio::piped())
@@ -49,16 +49,40 @@ fn a_running_server_can_be_used() {
         .unwrap();
     let number =
         std::io::BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    let suite = Suite::with_script(
-        "Launch xcalc\nClick button:\"7\"\nExpect LCD text 7\nCompareVisual window:",
-    );
-    let outcome: Outcome = suite.xqa(&["-r", "--display", &format!(":{number}")]);
+    let name = format!(":{number}");
+    let _prepared = prepare(&name);
+    let outcome = suite.xqa(&[flag, "--display", &name]);
     rustix::process::kill_process(
         rustix::process::Pid::from_child(&server),
         rustix::process::Signal::TERM,
     )
     .unwrap();
     server.wait().unwrap();
-    outcome.exits(0).says("real time was used");
+    outcome
+}
+
+const SEVEN: &str = "Launch xcalc\nClick button:\"7\"\nExpect LCD text 7\nCompareVisual window:";
+
+#[test]
+fn a_running_server_can_be_used() {
+    let suite = Suite::with_script(SEVEN);
+    on_running_server(&suite, "-r", |_| ()).exits(0).says("real time was used");
     assert!(suite.pictures()[0].pixels.contains(&0xff_ffff));
+}
+
+#[test]
+fn a_rootless_server_gives_no_pictures() {
+    use x11rb::connection::Connection;
+    use x11rb::protocol::composite::{ConnectionExt, Redirect};
+    // This is how Xwayland keeps windows out of the root.
+    let redirect = |name: &str| {
+        let (x, screen) = x11rb::connect(Some(name)).unwrap();
+        let root = x.setup().roots[screen].root;
+        x.composite_redirect_subwindows(root, Redirect::MANUAL).unwrap().check().unwrap();
+        x
+    };
+    let suite = Suite::with_script(SEVEN);
+    on_running_server(&suite, "-r", redirect).says("this display is rootless");
+    assert!(!suite.own("vis").exists());
+    on_running_server(&suite, "-c", redirect).exits(0);
 }
