@@ -1,4 +1,6 @@
 //! Finds functions in the libraries that the program has loaded, and stands in for them.
+//!
+//! Safety: a symbol is called with the signature that its name has in the library's headers.
 
 use crate::sys::{CStr, c_char, c_int, c_void};
 use core::ptr::null;

@@ -46,3 +46,15 @@ pub fn get() -> &'static Local {
         &*address
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_thread_starts_with_zeros_of_its_own() {
+        get().reads.set(5);
+        assert_eq!(std::thread::spawn(|| get().reads.replace(9)).join().unwrap(), 0);
+        assert_eq!(get().reads.get(), 5);
+    }
+}

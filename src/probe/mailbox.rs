@@ -1,4 +1,6 @@
 //! Reads the supervisor's question and writes the answer, field by field.
+//!
+//! Safety: text from a toolkit is null or a C string. The mailbox itself is all atomics.
 
 use crate::shared::{MAILBOX_BYTES, Mailbox, Page};
 use crate::sys::*;
@@ -82,13 +84,38 @@ impl Write for Answer<'_> {
 }
 
 #[inline(never)]
-pub unsafe fn answer(page: &Page) {
+pub unsafe fn answer(page: &Page, reply: unsafe fn(Question, &mut Answer)) {
     let mailbox = &page.mailbox;
     let mut copy = [0; QUESTION_BYTES];
     let question = &mut copy[..QUESTION_BYTES.min(mailbox.length.load(SeqCst) as usize)];
     question.iter_mut().zip(&mailbox.bytes).for_each(|(byte, cell)| *byte = cell.load(Relaxed));
     let mut answer = Answer { mailbox, length: 0 };
-    crate::toolkits::answer(Question(question), &mut answer);
+    reply(Question(question), &mut answer);
     mailbox.length.store(answer.length.min(MAILBOX_BYTES + 1) as u32, SeqCst);
     mailbox.answered.store(1, SeqCst);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_question_is_read_word_by_word() {
+        let mut question = Question(b"rows\0-12\0x\0cut");
+        assert_eq!((question.word(), question.number()), (Some(c"rows"), Some(-12)));
+        assert_eq!((question.number(), question.word()), (None, None));
+    }
+
+    #[test]
+    fn a_byte_that_the_locale_lacks_is_latin_1_and_a_zero_ends_the_text() {
+        // SAFETY: zeros are a mailbox's starting state.
+        let mailbox = unsafe { &*map_private(size_of::<Mailbox>()).unwrap().cast::<Mailbox>() };
+        let mut answer = Answer { mailbox, length: 0 };
+        // SAFETY: `mbrtowc` reads only the slice.
+        unsafe { answer.append_bytes(b"w\xf6rd\0more") };
+        answer.field(7);
+        let written =
+            Vec::from_iter(mailbox.bytes[..answer.length].iter().map(|it| it.load(Relaxed)));
+        assert_eq!(written, "wörd7\0".as_bytes());
+    }
 }

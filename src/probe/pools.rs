@@ -3,6 +3,8 @@
 //! Whether a job's result is there at the next turn of the main loop is the scheduler's choice, and
 //! can change what is drawn. Here the thread that hands a job over stands back until all else
 //! sleeps, so the job has always ended, or got as far as it can.
+//!
+//! Safety: the hook passes its arguments on unchanged.
 
 use crate::clock::Tally;
 use crate::page;

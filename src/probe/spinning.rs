@@ -27,3 +27,18 @@ pub unsafe fn is_spinning(result: isize) -> bool {
     }
     is_spinning && result == 0
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_unbroken_run_of_empty_polls_is_spinning() {
+        // SAFETY: `pthread_self` has no preconditions.
+        let spins_within = |polls| (0..polls).any(|_| unsafe { is_spinning(0) });
+        assert!(!spins_within(MOST_EMPTY_POLLS));
+        saw_progress();
+        assert!(!spins_within(MOST_EMPTY_POLLS));
+        assert!(spins_within(1));
+    }
+}

@@ -1,4 +1,6 @@
 //! System calls, and the little of the C library that the probe needs.
+//!
+//! Safety: each system call gets the arguments of its manual page, from callers that vouch for them.
 
 pub use crate::loader::*;
 use crate::shared::SECOND;
@@ -220,4 +222,33 @@ pub struct Message {
     pub control: *const c_void,
     pub control_length: usize,
     pub flags: c_int,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn times_convert_without_overflow() {
+        for total in [0, 1, -1, SECOND, 5 * SECOND - 1] {
+            assert_eq!(Timespec::from_nanoseconds(total).total(), total);
+        }
+        assert_eq!(Timespec { seconds: i64::MAX, nanoseconds: 1 }.total(), i64::MAX);
+        assert_eq!(Timeval::from_nanoseconds(SECOND + 1999).total(), SECOND + 1000);
+        assert!(!Timespec { seconds: 0, nanoseconds: SECOND }.is_valid());
+    }
+
+    #[test]
+    fn text_that_does_not_fit_keeps_its_final_zero() {
+        assert_eq!(&Text::<5>::of(&[b"ab", b"cdef", b"g"]).bytes, b"abcd\0");
+    }
+
+    #[test]
+    fn an_error_passes_from_the_kernel_to_errno_and_back() {
+        // SAFETY: no descriptor is -1.
+        unsafe {
+            let result = kernel!(CLOSE, -1);
+            assert_eq!((to_libc(result), from_libc(-1)), (-1, -9));
+        }
+    }
 }

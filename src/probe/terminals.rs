@@ -2,6 +2,8 @@
 //!
 //! Data crosses a pseudo-terminal in a kernel thread, while every process sleeps. The supervisor
 //! can hurry that along if it has the master, so each new one is sent to it.
+//!
+//! Safety: the descriptors and buffers are those that the hidden functions have just filled in.
 
 use crate::shared::{Page, TERMINAL_SOCKET};
 use crate::sys::*;

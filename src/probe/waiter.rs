@@ -96,7 +96,7 @@ impl Wait {
         if ended == state::ASKED {
             let own = crate::local::get();
             own.is_answering.set(true);
-            keeping_errno(|| mailbox::answer(self.page));
+            keeping_errno(|| mailbox::answer(self.page, crate::toolkits::answer));
             own.is_answering.set(false);
         }
         (result, ended != state::WAITING)
