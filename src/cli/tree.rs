@@ -94,7 +94,8 @@ fn text(tree: &Widget) -> String {
         .skip(1)
         .filter(|((it, _), _)| !it.is_stand_in())
         .map(|((widget, selector), depth)| {
-            let summary: String = widget.summary().chars().take(100).collect();
+            let mut summary: String = widget.summary().chars().take(100).collect();
+            summary.extend(widget.expanded.map(|it| if it { " expanded" } else { " collapsed" }));
             let left = format!("{}{selector}", "  ".repeat(depth - 1));
             printable(&format!("{left:44}  {summary}  {} {}", widget.class, widget.rect))
         });

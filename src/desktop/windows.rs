@@ -83,6 +83,23 @@ impl Display {
             .collect())
     }
 
+    /// The child of the root window in which a window lies, unless that has gone.
+    pub fn frame_of(&self, mut window: Window) -> Result<Option<Window>> {
+        while let Some(family) = unless_gone(self.x.query_tree(window)?.reply())? {
+            if family.parent == self.root {
+                return Ok(Some(window));
+            }
+            window = family.parent;
+        }
+        Ok(None)
+    }
+
+    /// The screen as it is now: a program may have changed its resolution.
+    pub fn current_bounds(&self) -> Result<Rect> {
+        let size = self.x.get_geometry(self.root)?.reply()?;
+        Ok(Rect::new(0, 0, size.width.into(), size.height.into()))
+    }
+
     pub fn titles(&self, windows: &[Window]) -> Result<Vec<String>> {
         let modern = self.properties(windows, self.atoms._NET_WM_NAME)?;
         let titles = modern.into_iter().zip(self.properties(windows, AtomEnum::WM_NAME)?);

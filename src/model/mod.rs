@@ -1,7 +1,9 @@
 //! What scripts and desktops both speak of: widgets, the selectors that find them, keys and masks.
 
 mod keys;
+mod label;
 mod mask;
+mod pattern;
 mod quirks;
 mod quote;
 mod role;
@@ -12,7 +14,9 @@ mod stacking;
 mod widget;
 
 pub use keys::{Chord, Modifiers, keysym_from_name, keysym_name};
+pub use label::{readable, without_shortcut};
 pub use mask::Mask;
+pub use pattern::Pattern;
 pub use quirks::Quirks;
 pub(crate) use quote::unescape;
 pub use quote::{quote, quote_word};

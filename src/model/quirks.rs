@@ -1,6 +1,8 @@
 //! Where a widget departs from the usual behaviour of its role. Its toolkit sets these, so that no
 //! other code has to know which toolkit that is.
 
+use crate::base::geometry::Rect;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Quirks {
     /// It lies over its later siblings, and not under them.
@@ -29,12 +31,16 @@ pub struct Quirks {
     pub needs_click_for_focus: bool,
     /// It is a spin box that takes no notice of what is typed into its field.
     pub ignores_typing: bool,
+    /// It is a table or list whose rows show in this part of it, counted from its corner.
+    pub viewport: Option<Rect>,
     /// It is a row whose expander is this far from its left edge.
     pub expander: Option<i32>,
     /// It is a tab, a tool or a menu for which its bar has no room, so it has no place.
     pub has_overflowed: bool,
     /// It is the button that shows what its bar has no room for.
     pub shows_overflow: bool,
+    /// It is an arrow that scrolls the tabs of its bar.
+    pub scrolls_tabs: bool,
     /// It is a list that has widgets only for the rows around its view.
     pub builds_rows_in_view: bool,
 }

@@ -1,6 +1,6 @@
 //! Selectors: how a script names a widget. This file has their syntax.
 
-use super::Role;
+use super::{Pattern, Role};
 use crate::model::{quote, unescape};
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Write};
@@ -13,13 +13,14 @@ pub struct Selector {
     pub(super) parts: Vec<Part>,
 }
 
-/// `[kind:][name | "label"][[index]]`, with a kind, a name or a label at least.
+/// `[kind:][name | "label" | /pattern/][[index]]`, with a kind, a name or a label at least.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Part {
     /// A role's word or a toolkit class.
     pub kind: Option<String>,
     pub name: Option<String>,
     pub label: Option<String>,
+    pub pattern: Option<Pattern>,
     /// From 1.
     pub index: Option<usize>,
 }
@@ -53,6 +54,11 @@ impl Selector {
     /// Whether it has the role of a row, an item or a cell in it.
     pub fn names_a_row(&self) -> bool {
         self.parts.iter().any(|part| matches!(part.kind.as_deref(), Some("row" | "item" | "cell")))
+    }
+
+    /// Whether its last part asks for a label, which a row out of view might have.
+    pub fn ends_in_label(&self) -> bool {
+        self.parts.last().is_some_and(|part| part.label.is_some() || part.pattern.is_some())
     }
 
     /// The most telling word of the last part.
@@ -115,6 +121,8 @@ fn take_part(rest: &mut &str) -> Result<Part, String> {
         && let Some(after) = rest.strip_prefix(':')
     {
         *rest = after;
+        part.pattern = Pattern::source_in(rest).map(Pattern::new).transpose()?;
+        *rest = &rest[part.pattern.as_ref().map_or(0, |it| it.source().len() + 2)..];
         part.kind = std::mem::replace(&mut part.name, take_name(rest)?);
     }
     if part.name.is_none() {
@@ -153,7 +161,7 @@ impl FromStr for Selector {
 }
 
 fn write_name(out: &mut fmt::Formatter<'_>, name: &str) -> fmt::Result {
-    match !name.is_empty() && name.chars().all(is_name_character) {
+    match !name.is_empty() && !name.starts_with('/') && name.chars().all(is_name_character) {
         true => out.write_str(name),
         false => write!(out, "'{}'", name.replace('\'', "'\\''")),
     }
@@ -170,6 +178,9 @@ impl fmt::Display for Part {
         }
         if let Some(label) = &self.label {
             out.write_str(&quote(label))?;
+        }
+        if let Some(pattern) = &self.pattern {
+            write!(out, "/{}/", pattern.source())?;
         }
         self.index.map_or(Ok(()), |index| write!(out, "[{index}]"))
     }

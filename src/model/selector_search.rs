@@ -61,6 +61,16 @@ impl<'a> Outline<'a> {
         self.outermost(found)
     }
 
+    /// Those whose label is just that, or else those whose label only reads the same.
+    fn labelled(&self, mut found: Vec<usize>, label: &str) -> Vec<usize> {
+        let is_exact = |&at: &usize| self.widgets[at].label == label;
+        match found.iter().any(is_exact) {
+            true => found.retain(is_exact),
+            false => found.retain(|&at| self.widgets[at].reads_as(label)),
+        }
+        found
+    }
+
     /// What matches `parts`. With `last` false, more parts follow, so any match may be the scope.
     fn search(&self, parts: &[Part], last: bool) -> Vec<usize> {
         let mut found = Vec::new();
@@ -70,6 +80,9 @@ impl<'a> Outline<'a> {
                 _ => self.outermost(found).iter().flat_map(|&at| at + 1..self.ends[at]).collect(),
             };
             found.retain(|&at| part.matches(self.widgets[at]));
+            if let Some(label) = &part.label {
+                found = self.labelled(found, label);
+            }
             let picks = part.index.is_some() || (last && position + 1 == parts.len());
             if picks && part.kind.is_none() && part.label.is_some() {
                 found = self.meant(found);
@@ -83,10 +96,14 @@ impl<'a> Outline<'a> {
 }
 
 impl Part {
+    /// In all but its label.
     fn matches(&self, widget: &Widget) -> bool {
         self.name.as_ref().is_none_or(|name| *name == widget.name)
-            && self.label.as_ref().is_none_or(|label| *label == widget.label)
             && self.kind.as_ref().is_none_or(|it| it == widget.role.word() || *it == widget.class)
+            && self.pattern.as_ref().is_none_or(|it| {
+                !widget.is_stand_in()
+                    && (it.matches(&widget.label) || it.matches(&widget.spoken_label()))
+            })
     }
 
     fn likeness(&self, widget: &Widget) -> f64 {

@@ -2,9 +2,10 @@
 
 use super::selector::Part;
 use super::selector_search::Outline;
-use super::{Role, Selector, Widget};
+use super::{Role, Selector, Widget, readable};
 use crate::base::DESKTOP_FOLDER_PREFIX;
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 /// A part without an index, borrowed from its widget.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -17,7 +18,7 @@ struct Key<'a> {
 impl Key<'_> {
     fn part(self, index: Option<usize>) -> Part {
         let [kind, name, label] = [self.kind, self.name, self.label].map(|it| it.map(String::from));
-        Part { kind, name, label, index }
+        Part { kind, name, label, pattern: None, index }
     }
 
     fn is_specific(self) -> bool {
@@ -26,15 +27,15 @@ impl Key<'_> {
 }
 
 /// All keys that match a widget, the best first.
-fn keys(widget: &Widget) -> Vec<Key<'_>> {
+fn keys<'a>(widget: &'a Widget, label: &'a str) -> Vec<Key<'a>> {
     fn usable(word: &str) -> Option<&str> {
         (!word.is_empty() && !word.contains(char::is_control)).then_some(word)
     }
     let name = usable(&widget.name).map(|name| Key { name: Some(name), ..Key::default() });
     // A test's folders are named after it, so a label that shows one would fit no other test.
-    let is_steady = !widget.label.contains(DESKTOP_FOLDER_PREFIX);
-    let label = (is_steady && (1..=200).contains(&widget.label.len()))
-        .then(|| Key { label: Some(&widget.label), ..Key::default() });
+    let is_steady = !label.contains(DESKTOP_FOLDER_PREFIX);
+    let label = (is_steady && (1..=200).contains(&label.len()))
+        .then(|| Key { label: Some(label), ..Key::default() });
     // A name such as `button_3` only counts its siblings, and a label outlasts it. A caption's
     // text may be a reading that changes, though.
     let counted = widget.name.ends_with(|last: char| last.is_ascii_digit());
@@ -47,15 +48,34 @@ fn keys(widget: &Widget) -> Vec<Key<'_>> {
     words.clone().chain(both).chain(kinds.map(|kind| Key { kind, ..Key::default() })).collect()
 }
 
-struct Namer<'a> {
-    outline: Outline<'a>,
+/// Each widget's label as a person reads it, unless another label reads the same.
+fn labels<'a>(widgets: &[&'a Widget]) -> Vec<Cow<'a, str>> {
+    let mut spellings = HashMap::<_, HashSet<_>>::new();
+    for widget in widgets {
+        for spoken in [widget.spoken_label(), readable(&widget.label)] {
+            spellings.entry(spoken).or_default().insert(&widget.label);
+        }
+    }
+    let roles_agree = |it: &Widget| {
+        it.spoken_label() == readable(&it.label)
+            || widgets.iter().all(|other| other.label != it.label || other.role == it.role)
+    };
+    let label = |it: &&'a Widget| match it.spoken_label() {
+        spoken if spellings[&spoken].len() == 1 && roles_agree(it) => spoken,
+        _ => it.label.as_str().into(),
+    };
+    widgets.iter().map(label).collect()
+}
+
+struct Namer<'a, 'o> {
+    outline: &'a Outline<'o>,
     /// The widgets that each key matches, in tree order.
     matches: HashMap<Key<'a>, Vec<usize>>,
     /// The selectors made so far. Each is exact also when more parts follow it.
     made: Vec<Vec<Part>>,
 }
 
-impl<'a> Namer<'a> {
+impl<'a> Namer<'a, '_> {
     fn within(&self, key: Key<'a>, scope: Option<usize>) -> &[usize] {
         let all = &self.matches[&key];
         let Some(scope) = scope else { return all };
@@ -120,17 +140,19 @@ impl<'a> Namer<'a> {
 /// Every widget, in the order of [`Widget::walk`], with a selector that finds it alone in `root`.
 pub fn shortest_selectors(root: &Widget) -> Vec<(&Widget, Selector)> {
     let outline = Outline::new(root);
-    let all_keys: Vec<_> = outline.widgets.iter().map(|widget| keys(widget)).collect();
+    let labels = labels(&outline.widgets);
+    let all_keys: Vec<_> =
+        outline.widgets.iter().zip(&labels).map(|(it, label)| keys(it, label)).collect();
     let mut matches = HashMap::<_, Vec<_>>::new();
     for (at, keys) in all_keys.iter().enumerate() {
         keys.iter().for_each(|&key| matches.entry(key).or_default().push(at));
     }
-    let mut namer = Namer { outline, matches, made: Vec::new() };
+    let mut namer = Namer { outline: &outline, matches, made: Vec::new() };
     for (at, keys) in all_keys.iter().enumerate() {
         namer.made.push(namer.name(at, keys));
     }
     // A button keeps its bare label though a caption or a title shares it.
-    let Namer { outline, matches, mut made } = namer;
+    let Namer { matches, mut made, .. } = namer;
     for (key, found) in matches {
         if key.kind.is_none()
             && key.label.is_some()
@@ -140,7 +162,7 @@ pub fn shortest_selectors(root: &Widget) -> Vec<(&Widget, Selector)> {
             made[at] = vec![key.part(None)];
         }
     }
-    outline.widgets.into_iter().zip(made.into_iter().map(|parts| Selector { parts })).collect()
+    outline.widgets.iter().copied().zip(made.into_iter().map(|parts| Selector { parts })).collect()
 }
 
 /// The selector of `target`, which is a reference into `root`.

@@ -2,7 +2,9 @@
 
 use super::components::with_path;
 use super::landing::land;
+use super::overflow::bring_out;
 use super::scroll::{scroll_to, view_of};
+use super::search::widgets_to_reach;
 use super::trail::visit;
 use crate::base::error::{Error, Result};
 use crate::base::geometry::{Point, Rect};
@@ -63,7 +65,7 @@ fn require_enabled(path: &[&Widget], name: &str) -> Result<()> {
 
 /// `must_be_enabled` is for input that must reach the widget, and that an insensitive one would ignore.
 pub fn aim(session: &mut Session, target: &Target, must_be_enabled: bool) -> Result<Point> {
-    let (tree, name) = (session.widgets_for(&target.widget)?, target.widget.to_string());
+    let (tree, name) = (widgets_to_reach(session, &target.widget)?, target.widget.to_string());
     with_path(session, &tree, target, |session, path| {
         if must_be_enabled {
             require_enabled(path, &name)?;
@@ -71,7 +73,7 @@ pub fn aim(session: &mut Session, target: &Target, must_be_enabled: bool) -> Res
         let rect = path[path.len() - 1].rect;
         match target.place {
             Anchor::Offset(offset) => match rect.origin().moved(offset.x, offset.y) {
-                point if rect.contains(point) && !target.is_part() => {
+                point if (rect.contains(point) || rect.is_empty()) && !target.is_part() => {
                     approach(session, path, Some(offset), &name, must_be_enabled)
                 }
                 point => Ok(point),
@@ -107,9 +109,14 @@ fn approach(
         let point = aim_at(session, &path, name)?;
         if must_land { land(session, &path, point, name) } else { Ok(point) }
     };
-    match scroll_to(session, path, offset, name)? {
-        Some(trail) => visit(session, &trail, aim),
-        None => aim(session, path),
+    let scroll_and_aim =
+        |session: &mut Session, path: &[&Widget]| match scroll_to(session, path, offset, name)? {
+            Some(trail) => visit(session, &trail, aim),
+            None => aim(session, path),
+        };
+    match bring_out(session, path, name)? {
+        Some(trail) => visit(session, &trail, scroll_and_aim),
+        None => scroll_and_aim(session, path),
     }
 }
 
@@ -144,7 +151,11 @@ pub fn uncover(
     let (mut has_raised, mut has_moved) = (false, false);
     let cover = loop {
         let top_levels = session.display().top_levels()?;
-        let cover_of = |point| top_level_at(&top_levels, point).filter(|top| top.client != window);
+        // A tray's icon, or any other embedded window, lies in a frame that is not its own.
+        let is_own = top_levels.iter().any(|top| top.client == window);
+        let frame = if is_own { None } else { session.display().frame_of(window)? };
+        let is_other = |top: &&TopLevel| top.client != window && Some(top.frame) != frame;
+        let cover_of = |point| top_level_at(&top_levels, point).filter(is_other);
         let open = points.iter().find(|&&point| cover_of(point).is_none());
         let (None, Some(cover)) = (open, cover_of(points[0])) else {
             return Ok(*open.unwrap_or(&points[0]));

@@ -9,9 +9,9 @@ use crate::session::Session;
 use crate::toolkits::{self, Reach, Value};
 use std::fmt::Write;
 
-const PROPERTIES: [&str; 11] = [
+const PROPERTIES: [&str; 12] = [
     "text", "label", "value", "checked", "selected", "enabled", "focused", "width", "height",
-    "class", "role",
+    "class", "role", "expanded",
 ];
 
 fn model_property(widget: &Widget, name: &str) -> Option<Value> {
@@ -25,6 +25,7 @@ fn model_property(widget: &Widget, name: &str) -> Option<Value> {
         "value" if is_number => Value::word(widget.value.as_ref()?),
         "value" => Value::Text(widget.value.clone()?),
         "checked" | "selected" => Value::flag(widget.checked?),
+        "expanded" => Value::flag(widget.expanded?),
         "enabled" => Value::flag(widget.enabled),
         "focused" => Value::flag(widget.focused),
         "class" => Value::Text(widget.class.clone()),
@@ -42,6 +43,22 @@ fn accepts(expected: &Expected, value: &Value) -> bool {
                 || wanted.parse::<f64>().is_ok_and(|it| word.parse() == Ok(it))
         }),
     }
+}
+
+/// What a field holds is data, and is compared exactly.
+fn is_read_in_label(widget: &Widget, property: &str, expected: &Expected) -> bool {
+    let is_data = matches!(
+        widget.role,
+        Role::Entry
+            | Role::Text
+            | Role::SpinBox
+            | Role::ComboBox
+            | Role::Cell
+            | Role::Row
+            | Role::Item
+    );
+    let is_label = matches!(property, "text" | "label" | "title") && !is_data;
+    is_label && matches!(expected, Expected::Equal(wanted) if widget.reads_as(wanted))
 }
 
 fn read_property(session: &mut Session, widget: &Widget, name: &str) -> Result<Option<Value>> {
@@ -72,6 +89,7 @@ pub fn check(
     };
     let found = match read_property(session, widget, property)? {
         Some(value) if accepts(expected, &value) => return Ok(()),
+        Some(_) if is_read_in_label(widget, property, expected) => return Ok(()),
         Some(Value::Text(text)) => quote(&text),
         Some(Value::Word(mut words)) => words.swap_remove(0),
         None => {

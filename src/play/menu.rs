@@ -1,19 +1,17 @@
 //! `Menu`: picks labels in turn from real menus.
 
 use super::aim::aim_to_click;
+use super::search::search;
 use crate::base::error::{Error, Result};
 use crate::base::source::suggestion;
 use crate::desktop::TopLevel;
-use crate::model::{Modifiers, Role, Widget, quote};
+use crate::model::{Modifiers, Role, Widget, quote, readable, without_shortcut};
 use crate::script::Stroke;
 use crate::session::Session;
 
-/// Toolkits differ in how they end a label that leads to a dialog, and some pad their labels
-/// or put a shortcut after a gap.
+/// Whether a person would take the one for the other, with or without a shortcut after it.
 pub fn is_same_label(shown: &str, wanted: &str) -> bool {
-    let plain = |label: &str| label.trim().replace('…', "...");
-    let without_shortcut = shown.trim().split("  ").next().unwrap_or_default();
-    [shown, without_shortcut].map(plain).contains(&plain(wanted))
+    [shown, without_shortcut(shown)].map(readable).contains(&readable(wanted))
 }
 
 fn can_be_picked(widget: &Widget) -> bool {
@@ -69,6 +67,13 @@ pub fn pick(session: &mut Session, label: &str, opener: Option<&str>) -> Result<
         let (_, choices) = choices(&menus, &windows, opener).unwrap_or_default();
         choices.iter().any(is_wanted) || !choices.iter().any(has_rows)
     })?;
+    let is_found = |tree: &Widget| {
+        let [menus, windows] = layers(tree, &top_levels);
+        choices(&menus, &windows, opener).is_ok_and(|(_, choices)| choices.iter().any(is_wanted))
+    };
+    let top_menu = layers(&tree, &top_levels)[0].first().copied();
+    let wider = if is_found(&tree) { None } else { search(session, &tree, top_menu, is_found)? };
+    let tree = wider.unwrap_or(tree);
     let [menus, windows] = layers(&tree, &top_levels);
     let (place, mut choices) = choices(&menus, &windows, opener)?;
     let Some(entry) = choices.iter().copied().find(is_wanted) else {
@@ -122,7 +127,7 @@ fn choices<'t>(
         (None, []) => {
             let mut all = inside(windows);
             all.retain(|it| matches!(it.role, Role::MenuItem | Role::Button | Role::CheckBox));
-            all.sort_by_key(|it| it.role != Role::MenuItem);
+            all.sort_by_key(|it| (it.role != Role::MenuItem, it.quirks.has_overflowed));
             Ok(("the menu bar".into(), all))
         }
     }

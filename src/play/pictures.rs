@@ -54,7 +54,7 @@ impl<'s> Subject<'s> {
         session.require_first_window()?;
         let Some(target @ Target { widget: selector, .. }) = target else {
             return Ok(Self {
-                rect: session.display().bounds(),
+                rect: session.display().current_bounds()?,
                 widget: None,
                 session,
                 hidden: None,

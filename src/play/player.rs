@@ -1,7 +1,7 @@
 //! Hands each command to the code that carries it out, and keeps what lasts between commands.
 
 use super::window::{self, Manner};
-use super::{Subject, by_hand, components, expect, files, menu, pointer, select, waits};
+use super::{Subject, by_hand, components, expect, files, fold, menu, pointer, select, waits};
 use crate::base::error::{Error, Result};
 use crate::judge::Judge;
 use crate::model::Mask;
@@ -138,6 +138,7 @@ impl<'a> Player<'a> {
             }
             Command::Manual => by_hand::let_person_work(session),
             Command::Menu(labels) => menu::menu(session, labels),
+            Command::Fold { widget, is_open } => fold::fold(session, widget, *is_open),
             Command::Select { widget, value } => select::select(session, widget, value),
             Command::Continue | Command::Exit => {
                 Err(Error::Input("only a classic script has a panel".into()))

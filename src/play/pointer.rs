@@ -4,6 +4,7 @@ use super::aim::aim;
 use super::components::slider_end;
 use super::scroll::scroll_to;
 use crate::base::error::Result;
+use crate::base::geometry::Point;
 use crate::desktop::BEAT;
 use crate::model::Modifiers;
 use crate::script::{Anchor, Direction, DragEnd, Stroke, Target};
@@ -29,6 +30,12 @@ pub fn click(
     session.require_on_screen(point)?;
     session.travel(point)?;
     session.button(Stroke::Click, modifiers, button, count)
+}
+
+/// A plain click, as part of a larger command.
+pub fn click_at(session: &mut Session, point: Point) -> Result<()> {
+    session.travel(point)?;
+    session.button(Stroke::Click, Modifiers::default(), 1, 1)
 }
 
 pub fn scroll(

@@ -40,6 +40,9 @@ pub fn view_of(parent: &Widget, inner: &Widget) -> Rect {
     if !matches!(inner.role, Role::Row | Role::Item) {
         return all;
     }
+    if let Some(viewport) = parent.quirks.viewport {
+        return viewport.moved(all.x, all.y);
+    }
     let headers = parent.children.iter().take_while(|it| it.role == Role::Header);
     let top = headers.map(|header| header.rect.bottom()).fold(all.y, i32::max);
     let has_bars = parent.quirks.hides_scroll_bars && content().width > all.width;

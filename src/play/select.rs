@@ -2,12 +2,13 @@
 
 use super::aim::{aim_to_click, uncover, visible_rect};
 use super::menu::{is_same_label, no_such_choice, pick};
+use super::pointer::click_at;
+use super::search::{search, widgets_to_reach};
 use super::slide::{set_slider, set_spin_box};
 use super::trail::{Trail, revisit, visit};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Point;
-use crate::model::{Modifiers, Role, Selector, Widget, quote};
-use crate::script::Stroke;
+use crate::model::{Role, Selector, Widget, quote};
 use crate::session::Session;
 
 fn can_be_set(widget: &Widget) -> bool {
@@ -37,7 +38,7 @@ fn is_same_value(shown: &str, wanted: &str) -> bool {
 }
 
 pub fn select(session: &mut Session, selector: &Selector, value: &str) -> Result<()> {
-    let tree = session.widgets_for(selector)?;
+    let tree = widgets_to_reach(session, selector)?;
     let named = selector.find(&tree)?;
     let control = control_of(named).ok_or_else(|| {
         Error::Failed(format!(
@@ -79,11 +80,6 @@ pub fn select(session: &mut Session, selector: &Selector, value: &str) -> Result
     }
 }
 
-fn click_at(session: &mut Session, point: Point) -> Result<()> {
-    session.travel(point)?;
-    session.button(Stroke::Click, Modifiers::default(), 1, 1)
-}
-
 /// Where a click opens a combo box, also one that can be typed into.
 fn arrow_of(session: &mut Session, path: &[&Widget], trail: &Trail) -> Result<Point> {
     const FROM_EDGE: i32 = 10;
@@ -102,11 +98,13 @@ fn select_choice(session: &mut Session, tree: &Widget, trail: &Trail, value: &st
         let found = choices.iter().copied().chain(cells).find(|it| is_same_label(&it.label, value));
         found.ok_or_else(|| no_such_choice(&format!("`{}`", trail.name), value, choices.clone()))
     }
-    let whole = find(tree, trail, value)
-        .is_err()
-        .then(|| session.widgets_until(|tree| find(tree, trail, value).is_ok()));
-    let whole = whole.transpose()?;
-    let tree = whole.as_ref().unwrap_or(tree);
+    let is_found = |tree: &Widget| find(tree, trail, value).is_ok();
+    let mut wider = if is_found(tree) { None } else { Some(session.widgets_until(is_found)?) };
+    if wider.as_ref().is_some_and(|it| !is_found(it)) {
+        let control = trail.follow(tree).and_then(|mut path| path.pop());
+        wider = search(session, tree, control, is_found)?.or(wider);
+    }
+    let tree = wider.as_ref().unwrap_or(tree);
     let choice = find(tree, trail, value)?;
     let path = tree.path_to(choice).unwrap_or_default();
     let point = aim_to_click(session, &path, &quote(value))?;

@@ -35,6 +35,10 @@ impl Trail {
         Self { name: name.to_string(), anchor: path[start].handle.clone(), steps, reach }
     }
 
+    pub fn within(self, reach: Reach) -> Self {
+        Self { reach, ..self }
+    }
+
     /// The path to the widget, unless it has gone.
     pub fn follow<'a>(&self, tree: &'a Widget) -> Option<Vec<&'a Widget>> {
         let mut path = tree.path_to(tree.walk().find(|it| it.handle == self.anchor)?)?;

@@ -12,7 +12,8 @@ use crate::model::Mask;
 pub(super) const COMMANDS: &[&str] = &[
     "Launch", "Run", "Click", "DoubleClick", "RightClick", "Hover", "Scroll", "Drag", "Menu",
     "Select", "Key", "Expect", "WaitFor", "WaitGone", "ExpectExit", "CompareVisual",
-    "CompareScreen", "Mask", "Unmask", "CompareFile", "Dump", "WaitStill", "NoWait",
+    "CompareScreen", "Mask", "Unmask", "CompareFile", "Dump", "WaitStill", "NoWait", "Expand",
+    "Collapse",
 ];
 
 /// Reads the arguments of `name`, which is one of [`COMMANDS`].
@@ -44,6 +45,9 @@ pub(super) fn command(name: &str, args: &mut Arguments) -> Result<Command> {
         }
         "Menu" => Command::Menu(args.texts("the labels to pick")?),
         "Select" => Command::Select { widget: args.selector()?, value: args.text("a value")? },
+        "Expand" | "Collapse" => {
+            Command::Fold { widget: args.selector()?, is_open: name == "Expand" }
+        }
         "Key" => {
             let mut chords = vec![qats::chord(args)?];
             while args.remaining() > 0 {
@@ -107,7 +111,8 @@ fn target(args: &mut Arguments) -> Result<Target> {
 
 fn condition(args: &mut Arguments) -> Result<Condition> {
     let property = args.text("a property, such as `text`")?;
-    let is_flag = ["checked", "selected", "enabled", "focused"].contains(&property.as_str());
+    let is_flag =
+        ["checked", "selected", "enabled", "focused", "expanded"].contains(&property.as_str());
     let expected = if is_flag && args.remaining() == 0 {
         Expected::Equal("true".into())
     } else if args.remaining() > 1 && args.keyword("matches") {

@@ -57,6 +57,11 @@ pub enum Command {
         widget: Selector,
         value: String,
     },
+    /// `Expand` and `Collapse`.
+    Fold {
+        widget: Selector,
+        is_open: bool,
+    },
 
     /// `Key`, `ClickKey`, `PressKey` and `ReleaseKey`.
     Key {

@@ -2,10 +2,17 @@
 
 use crate::base::error::Result;
 use crate::base::source::Source;
-use crate::model::{is_name_character, quote, unescape};
+use crate::model::{Pattern, is_name_character, quote, unescape};
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
+
+/// Commands in which `host:/a b/` is two words.
+#[rustfmt::skip]
+const WITHOUT_SELECTORS: &[&str] = &[
+    "Launch", "Run", "System", "Setup", "Assess", "Cleanup", "Env", "Set", "Fixture", "Include",
+    "CompareFile", "InputString", "Menu", "Tags", "Lock",
+];
 
 #[derive(Debug, Clone)]
 pub(super) struct Word<'a> {
@@ -44,6 +51,8 @@ struct Splitter<'a, 'b> {
     source: &'a Arc<Source>,
     at: usize,
     end: usize,
+    /// Whether the line may hold selectors, in which a pattern is one piece whatever is in it.
+    takes_patterns: bool,
     lookup: &'b mut Lookup<'b>,
 }
 
@@ -91,8 +100,24 @@ impl<'a> Splitter<'a, '_> {
         }
     }
 
+    /// Reads on from a `:`. A variable's value stands for itself.
+    fn pattern(&mut self) -> Result<String> {
+        let end = self.at + Pattern::source_in(self.rest()).map_or(0, str::len) + 2;
+        let mut pattern = String::from(":");
+        while self.at < end {
+            match self.take() {
+                Some('$') if self.rest().starts_with('{') => {
+                    pattern += &regex::escape(&self.variable()?).replace('/', "\\/");
+                }
+                Some('\\') => pattern.extend(['\\'].into_iter().chain(self.take())),
+                character => pattern.extend(character),
+            }
+        }
+        Ok(pattern)
+    }
+
     fn word(&mut self) -> Result<Word<'a>> {
-        let is_special = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '\\' | '$');
+        let is_special = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '\\' | '$' | ':');
         let plain = self.rest().split(is_special).next().unwrap_or_default();
         let mut word = Word::plain(self.at, plain);
         self.at += plain.len();
@@ -103,6 +128,11 @@ impl<'a> Splitter<'a, '_> {
                     let text = self.string()?;
                     word.text.to_mut().push_str(&text);
                     word.selector.to_mut().push_str(&quote(&text));
+                }
+                ':' if self.takes_patterns && Pattern::source_in(self.rest()).is_some() => {
+                    let pattern = self.pattern()?;
+                    word.text.to_mut().push_str(&pattern);
+                    word.selector.to_mut().push_str(&pattern);
                 }
                 '\'' => word.push_literal(self.until(self.at - 1, "'")?),
                 '$' if self.rest().starts_with('{') => word.push_literal(&self.variable()?),
@@ -130,7 +160,8 @@ pub(super) fn split<'a, 'b>(
     span: Range<usize>,
     lookup: &'b mut Lookup<'b>,
 ) -> Result<Vec<Word<'a>>> {
-    let mut splitter = Splitter { source, at: span.start, end: span.end, lookup };
+    let mut splitter =
+        Splitter { source, at: span.start, end: span.end, takes_patterns: false, lookup };
     let mut words = Vec::new();
     loop {
         splitter.at = splitter.end - splitter.rest().trim_start().len();
@@ -138,5 +169,7 @@ pub(super) fn split<'a, 'b>(
             return Ok(words);
         }
         words.push(splitter.word()?);
+        splitter.takes_patterns =
+            !WITHOUT_SELECTORS.iter().any(|it| it.eq_ignore_ascii_case(&words[0].text));
     }
 }

@@ -149,7 +149,7 @@ pub fn snapshot(desktop: &mut Desktop, programs: &[String], reach: Reach) -> Res
     apps.pop_if(|app| app.children.is_empty());
     Ok(Widget {
         role: Role::Desktop,
-        rect: desktop.display.bounds(),
+        rect: desktop.display.current_bounds()?,
         children: apps,
         ..Widget::default()
     })

@@ -7,6 +7,7 @@ mod motion;
 mod pixels;
 mod pointer;
 mod quick;
+mod reaching;
 mod selecting;
 #[path = "../support/mod.rs"]
 mod support;

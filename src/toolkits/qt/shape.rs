@@ -1,6 +1,6 @@
 //! Gives Qt's accessible tree the shape that those of other toolkits have.
 
-use crate::model::{Role, Widget};
+use crate::model::{Quirks, Role, Widget};
 use crate::toolkits::accessible;
 
 /// For a widget whose children are tidy.
@@ -10,7 +10,19 @@ pub fn mend(widget: &mut Widget) {
     widget.quirks.shows_overflow =
         matches!(&*widget.name, "qt_toolbar_ext_button" | "qt_menubar_ext_button");
     if matches!(widget.role, Role::Table | Role::List) {
-        move_inlays_into_cells(widget);
+        if let Some(at) = widget.children.iter().position(|it| it.name == "qt_scrollarea_viewport")
+        {
+            let viewport = widget.children.remove(at).rect;
+            widget.quirks.viewport = Some(viewport.moved(-widget.rect.x, -widget.rect.y));
+        }
+        widget.quirks.builds_rows_in_view = widget.class == "QQuickItemView";
+        if !widget.quirks.builds_rows_in_view {
+            move_inlays_into_cells(widget);
+        }
+    }
+    if widget.role == Role::TabList {
+        let arrows = widget.children.iter_mut().filter(|it| it.class == "QToolButton");
+        arrows.for_each(|it| it.quirks.scrolls_tabs = true);
     }
 }
 
@@ -18,7 +30,10 @@ pub fn mend(widget: &mut Widget) {
 pub fn reshape(widget: &mut Widget) {
     let children = std::mem::take(&mut widget.children).into_iter();
     let adopted = |child: Widget| match is_combo_list(&child) {
-        true => Some(Widget { role: Role::Menu, ..child }),
+        true => {
+            let quirks = Quirks { builds_rows_in_view: true, ..child.quirks };
+            Some(Widget { role: Role::Menu, quirks, ..child })
+        }
         false => accessible::adopted(widget, child),
     };
     widget.children = children.filter_map(adopted).collect();

@@ -94,6 +94,7 @@ proc widget {w class role depth top} {
         [expr {$w eq [focus]}] $window 0 -1 0 0] $w $role $class $name $label {} $value
     variable owner [list $depth $x $y $enabled]
     switch -- $class {
+        Canvas {figures $w}
         Menu {entries $w}
         Listbox {items $w}
         TNotebook {tabs $w}
@@ -193,6 +194,50 @@ proc tabs {w} {
     }
 }
 
+# The texts and the tagged items of a canvas. Of a crowded one, only the topmost in view.
+proc figures {w} {
+    variable owner
+    lassign $owner depth x y enabled
+    set most 2000
+    set left [expr {int([$w canvasx 0])}]
+    set top [expr {int([$w canvasy 0])}]
+    set items [$w find all]
+    if {[llength $items] > $most} {
+        set corner [list [$w canvasx [winfo width $w]] [$w canvasy [winfo height $w]]]
+        set items [lrange [$w find overlapping $left $top {*}$corner] end-$most end]
+    }
+    foreach item $items {
+        set type [$w type $item]
+        set name [lsearch -exact -not -inline [$w gettags $item] current]
+        # A hidden item has no box.
+        set box [$w bbox $item]
+        if {$type eq "window" || $box eq "" || ($type ne "text" && $name eq "")} {
+            continue
+        }
+        lassign $box x1 y1 x2 y2
+        lassign {image} role label
+        if {$type eq "text"} {
+            lassign [list label [$w itemcget $item -text]] role label
+        }
+        add [list [expr {$depth + 1}] [expr {$x + $x1 - $left}] [expr {$y + $y1 - $top}] \
+            [expr {$x2 - $x1}] [expr {$y2 - $y1}] -1 $enabled 0 0 0 -1 0 0] \
+            {} $role $type $name $label {} {}
+    }
+}
+
+# The column of pixels in which a click opens a row that is in view, or else 0.
+proc expander {w row} {
+    variable owner
+    lassign [$w bbox $row #0] left top width height
+    for {set x 0} {$left ne "" && $x < $width} {incr x 3} {
+        set element [$w identify element [expr {$left + $x}] [expr {$top + $height / 2}]]
+        if {[string match *indicator $element]} {
+            return [expr {[lindex $owner 1] + $left + $x + 3}]
+        }
+    }
+    return 0
+}
+
 proc openRows {w parent} {
     set all {}
     foreach row [$w children $parent] {
@@ -234,7 +279,7 @@ proc rows {w} {
         set row [lindex $all $i]
         set fold {-1 0}
         if {[lindex $columns 0] eq "#0" && [llength [$w children $row]]} {
-            set fold [list [expr {!![$w item $row -open]}] 0]
+            set fold [list [expr {!![$w item $row -open]}] [expander $w $row]]
         }
         part row {} {0 0 0 0} [expr {$row in $selection}] [expr {$i + 1}] 1 $fold
         foreach column $columns box $boxes {

@@ -6,7 +6,7 @@ use crate::desktop::Desktop;
 use crate::toolkits::probed;
 
 /// A resource to read from each widget of a class: the class, the resource, and its form (`String`,
-/// `owned string`, `XmString`, `XmList`, `XawText`, `pixels`, `u8`, `i16`, `u16`, `i32` or `i64`).
+/// `owned string`, `XmString`, `XmList`, `XawList`, `XawText`, `pixels`, `u8`, `i16`, `u16`, `i32` or `i64`).
 pub type Wanted = [&'static str; 3];
 
 #[derive(Debug, Clone, Default)]

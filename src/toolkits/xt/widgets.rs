@@ -26,6 +26,7 @@ const WANTED: &[Wanted] = &[
     ["XmScale", "decimalPoints", "i16"],
     ["XmScrollBar", "value", "i32"],
     ["XmList", "items", "XmList"],
+    ["List", "list", "XawList"],
     ["Label", "label", "String"],
     ["SmeBSB", "label", "String"],
     ["Toggle", "state", "u8"],

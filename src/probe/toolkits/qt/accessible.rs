@@ -68,6 +68,16 @@ fn role_of(number: c_int, state: u64) -> Role {
     }
 }
 
+pub unsafe fn inherits(object: Object, class: &CStr) -> bool {
+    !method!(object, 1(class.as_ptr() => *const c_char) -> Object).is_null()
+}
+
+pub unsafe fn variant(object: Object, name: &CStr) -> Option<QVariant> {
+    Some(
+        call!(_ZNK7QObject8propertyEPKc(object => Object, name.as_ptr() => *const c_char) -> QVariant),
+    )
+}
+
 /// Its left, top, right and bottom pixels, in Qt's units.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -94,7 +104,7 @@ impl Accessible {
         Some(call!(_ZN11QAccessible8uniqueIdEP20QAccessibleInterface(self => Self) -> c_uint))
     }
 
-    unsafe fn object(self) -> Option<Object> {
+    pub unsafe fn object(self) -> Option<Object> {
         NonNull::new(method!(self.raw(), 3() -> Object)).map(NonNull::as_ptr)
     }
 
@@ -124,13 +134,11 @@ impl Accessible {
     }
 
     pub unsafe fn inherits(self, class: &CStr) -> bool {
-        let cast = |object| method!(object, 1(class.as_ptr() => *const c_char) -> Object);
-        self.object().is_some_and(|object| !cast(object).is_null())
+        self.object().is_some_and(|object| inherits(object, class))
     }
 
     pub unsafe fn variant(self, name: &CStr) -> Option<QVariant> {
-        let (object, name) = (self.object()?, name.as_ptr());
-        Some(call!(_ZNK7QObject8propertyEPKc(object => Object, name => *const c_char) -> QVariant))
+        variant(self.object()?, name)
     }
 
     /// As text. A password field tells none of its strings.
@@ -161,9 +169,7 @@ impl Accessible {
     /// Those of its object's children that are of `class`, whether or not it lists them itself.
     pub unsafe fn parts(self, class: &CStr) -> impl Iterator<Item = Self> {
         let all = self.object().map_or(&[][..], |object| QList::children_of(object));
-        let is_wanted = move |&part: &Object| {
-            !method!(part, 1(class.as_ptr() => *const c_char) -> Object).is_null()
-        };
+        let is_wanted = move |&part: &Object| inherits(part, class);
         // An answer may add a child, and so move the list.
         (0..all.len()).filter_map(move |index| {
             Self::of(QList::children_of(self.object()?).get(index).copied().filter(is_wanted)?)

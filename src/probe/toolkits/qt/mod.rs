@@ -53,7 +53,7 @@ unsafe fn describe(mut question: Question, answer: &mut Answer) -> Option<()> {
         b"modal" => return input::describe_modal(question, answer),
         _ => {}
     }
-    let widget = Accessible::with_id(question.number()? as c_uint)?;
+    let widget = Accessible::with_id(question.number()?.try_into().ok()?)?;
     answer.field(widget.property(question.word()?)?);
     Some(())
 }

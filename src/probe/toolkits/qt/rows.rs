@@ -98,6 +98,11 @@ impl Walk<'_, '_> {
         let is_viewport = |part: &Accessible| {
             part.property(c"objectName").is_some_and(|it| it.starts_with("qt_scrollarea_viewport"))
         };
+        if let Some(record) =
+            view.parts(c"QWidget").find(is_viewport).and_then(|it| self.part(it, depth))
+        {
+            self.answer.record(&record);
+        }
         let areas = [view].into_iter().chain(view.parts(c"QHeaderView"));
         let viewports = areas.flat_map(|area| area.parts(c"QWidget")).filter(is_viewport);
         for holder in viewports.chain(view.parts(c"QHeaderView")) {

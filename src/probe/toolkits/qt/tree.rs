@@ -4,6 +4,7 @@
 //! place of `accessibleRoot`.
 
 use super::accessible::{Accessible, QRect, method};
+use super::quick;
 use super::values::{Object, QList, QString};
 use crate::mailbox::Answer;
 use crate::sys::*;
@@ -84,12 +85,7 @@ impl Walk<'_, '_> {
                 | Role::Row
                 | Role::Text,
                 _,
-            ) => {
-                for child in widget.children() {
-                    self.visit(child, depth + 1, 0)
-                        .or_else(|| self.visit_overflowed(child, &record));
-                }
-            }
+            ) => self.visit_children(widget, &record),
             _ => {}
         }
         // A menu bar lists its entries, but not the button for those that do not fit.
@@ -97,6 +93,23 @@ impl Walk<'_, '_> {
             widget.parts(c"QToolButton").for_each(|button| _ = self.visit(button, depth + 1, 0));
         }
         Some(())
+    }
+
+    unsafe fn visit_children(&mut self, widget: Accessible, own: &Record<QString>) {
+        let (depth, mut last_view) = (own.depth + 1, None);
+        for child in widget.children() {
+            let view = quick::view_around(child, widget);
+            let is_new = core::mem::replace(&mut last_view, view) != view;
+            if let Some(record) =
+                view.filter(|_| is_new).and_then(|it| quick::view_record(it, depth, self.scale))
+            {
+                self.answer.record(&record);
+            }
+            let is_showing = self.visit(child, depth + usize::from(view.is_some()), 0).is_some();
+            if !is_showing {
+                self.visit_overflowed(child, own);
+            }
+        }
     }
 
     /// Qt hides what a bar has no room for, and does not tell it from what the program has hidden.

@@ -10,6 +10,7 @@ macro_rules! toolkit {
 }
 
 mod input;
+mod athena;
 mod parts;
 mod pending;
 mod records;

@@ -74,6 +74,10 @@ pub unsafe fn describe_as(widget: Widget, name: &CStr, form: &[u8], answer: &mut
         describe_items(widget, answer);
         return;
     }
+    if form == b"XawList" {
+        super::athena::describe_items(widget, answer);
+        return;
+    }
     answer.text_field(name.as_ptr());
     // A shell would ask the X server where it is.
     let place = || if name == c"x" { (*widget).x } else { (*widget).y };
