@@ -7,12 +7,13 @@ mod spot;
 mod transcript;
 
 use crate::base::error::Result;
-use crate::base::geometry::Point;
+use crate::base::geometry::{Point, Rect};
 use crate::base::interrupt::is_interrupted;
 use crate::desktop::BEAT;
 use crate::model::{Chord, Modifiers, Role, Selector, Widget};
 use crate::script::Stroke;
 use crate::session::Session;
+use crate::toolkits::drawn::{Phrase, Words};
 use crate::ui::{Input, Viewer};
 use spot::Spot;
 use std::time::{Duration, Instant};
@@ -96,10 +97,15 @@ pub fn capture(
 impl Recorder<'_> {
     /// What is under the pointer, and whether a menu is open.
     fn look(&mut self) -> Result<(Spot, bool)> {
-        let tree = self.session.widgets()?;
-        let spot = Spot::at(self.pointer, &tree, &self.session.display().top_levels()?);
+        let (mut tree, top_levels) =
+            (self.session.widgets()?, self.session.display().top_levels()?);
+        let mut spot = Spot::at(self.pointer, &tree, &top_levels);
+        if spot.is_mute && self.add_words_at_pointer(&mut tree)? {
+            spot = Spot::at(self.pointer, &tree, &top_levels);
+        }
         let is_late = |earlier: &Widget| {
-            spot.selector.parse().is_ok_and(|it: Selector| it.find_all(earlier).is_empty())
+            !spot.is_on_words
+                && spot.selector.parse().is_ok_and(|it: Selector| it.find_all(earlier).is_empty())
         };
         if self.replay_finds.take().is_some_and(|earlier| is_late(&earlier))
             && spot.menu_entry.is_none()
@@ -107,6 +113,22 @@ impl Recorder<'_> {
             self.transcript.add(format!("WaitFor {}", spot.selector));
         }
         Ok((spot, tree.walk().any(|widget| widget.role == Role::Menu)))
+    }
+
+    /// Adds the phrase under the pointer, and each that reads the same. False if there is none.
+    fn add_words_at_pointer(&mut self, tree: &mut Widget) -> Result<bool> {
+        const REACH: i32 = 40;
+        let band = Rect::new(0, self.pointer.y - REACH, tree.rect.width, 2 * REACH);
+        let phrases = self.session.phrases_in(band)?;
+        let is_usable = |it: &Words| {
+            it.rect.contains(self.pointer) && !it.text.contains(char::REPLACEMENT_CHARACTER)
+        };
+        let Some(words) = phrases.iter().map(Phrase::whole).find(is_usable) else {
+            return Ok(false);
+        };
+        self.session.add_drawn(tree, &Selector::labelled(Some(Role::Words), &words.text))?;
+        drop_parts_of_phrases(tree);
+        Ok(true)
     }
 
     /// Notices what happens without a click: a submenu that opens under the resting pointer, and
@@ -238,6 +260,12 @@ impl Recorder<'_> {
         });
         Ok(())
     }
+}
+
+/// A selector that finds a whole phrase does not count them.
+fn drop_parts_of_phrases(widget: &mut Widget) {
+    widget.children.retain(|it| !it.quirks.is_part_of_phrase);
+    widget.children.iter_mut().for_each(drop_parts_of_phrases);
 }
 
 /// Whether a window is an open menu, as opposed to one with a menu bar.

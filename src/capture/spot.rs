@@ -1,6 +1,6 @@
 //! Names the place under the pointer as a script would.
 
-use crate::base::geometry::{Point, Rect};
+use crate::base::geometry::Point;
 use crate::desktop::TopLevel;
 use crate::model::{Role, Widget, shortest_selector};
 
@@ -12,6 +12,10 @@ pub struct Spot {
     pub selector: String,
     /// Given where the place within the widget matters, as in a text or a drawing area.
     pub offset: Option<Point>,
+    /// Whether it is on drawn words, where the offset matters only to a drag.
+    pub is_on_words: bool,
+    /// Whether it is on a widget of which only the pixels tell what it says.
+    pub is_mute: bool,
     /// For an entry of a menu: the window that shows it, and its label.
     pub menu_entry: Option<(u32, String)>,
     /// Whether it is in a menu that lasts only while a button is down, as Athena's do.
@@ -24,18 +28,11 @@ fn is_whole(widget: &Widget) -> bool {
         || (widget.role == ComboBox && widget.walk().all(|inner| inner.role != Role::Entry))
 }
 
-fn is_hidden(parent: &Widget, child: &Widget, point: Point) -> bool {
-    parent.cover_of(child, Rect::new(point.x, point.y, 1, 1)).is_some()
-        || parent.over(child).any(|it| it.quirks.is_opaque && it.rect.contains(point))
-}
-
 /// The smallest widget that shows at the point, but not the label or picture inside a button.
-fn innermost(widget: &Widget, point: Point) -> &Widget {
-    let inside = widget.children.iter().filter(|child| {
-        !is_whole(widget) && child.rect.contains(point) && !is_hidden(widget, child, point)
-    });
-    let found = inside.map(|child| innermost(child, point));
-    found.min_by_key(|it| i64::from(it.rect.width) * i64::from(it.rect.height)).unwrap_or(widget)
+fn innermost(window: &Widget, point: Point) -> &Widget {
+    let steps = window.steps_to(point, &|_| true).into_iter();
+    steps
+        .fold(window, |parent, step| if is_whole(parent) { parent } else { &parent.children[step] })
 }
 
 impl Spot {
@@ -57,6 +54,8 @@ impl Spot {
                 .map(|it| it.to_string())
                 .unwrap_or_default(),
             offset: needs_offset.then(|| point.moved(-widget.rect.x, -widget.rect.y)),
+            is_on_words: widget.role == Role::Words,
+            is_mute: widget.is_mute(),
             menu_entry: is_entry.then(|| (window.window, widget.label.clone())),
             needs_button_down: window.quirks.needs_button_held,
         }
@@ -64,6 +63,10 @@ impl Spot {
 
     /// As a command's target.
     pub fn target(&self) -> String {
+        if self.is_on_words { self.selector.clone() } else { self.exact_target() }
+    }
+
+    pub fn exact_target(&self) -> String {
         match self.offset {
             Some(Point { x, y }) => format!("{} at {x} {y}", self.selector),
             None => self.selector.clone(),

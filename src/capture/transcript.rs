@@ -143,9 +143,9 @@ impl Transcript {
                 start.x, start.y, end.x, end.y
             )
         } else if to.selector.is_empty() || to.selector == from.selector {
-            format!("Drag {modifiers}{} by {dx} {dy}{button}", from.target())
+            format!("Drag {modifiers}{} by {dx} {dy}{button}", from.exact_target())
         } else {
-            format!("Drag {modifiers}{} to {}{button}", from.target(), to.target())
+            format!("Drag {modifiers}{} to {}{button}", from.exact_target(), to.target())
         });
     }
 }

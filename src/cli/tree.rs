@@ -2,8 +2,10 @@
 
 use super::launch::{launch_only, preamble, script_for};
 use crate::base::error::{Blame, Error, Result};
+use crate::base::geometry::Rect;
 use crate::base::text::printable;
-use crate::model::{Role, Widget, shortest_selectors};
+use crate::model::{Role, Selector, Widget, shortest_selectors};
+use crate::play::Subject;
 use crate::report::say;
 use crate::runner::Rehearsal;
 use crate::session::{Port, Session};
@@ -25,6 +27,12 @@ pub struct Args {
     /// Also write a picture of the screen, with the widgets numbered and their selectors beside it
     #[arg(long, value_name = "FILE.png")]
     picture: Option<PathBuf>,
+    /// List all the text that is drawn, and not only that which no toolkit tells of
+    #[arg(long)]
+    words: bool,
+    /// Have --picture write just this, for `picture:` to find: a selector, or WIDTHxHEIGHT+X+Y
+    #[arg(long, value_name = "WHAT", requires = "picture")]
+    cut: Option<String>,
     #[command(flatten)]
     suite: suite::Options,
     /// The program and its arguments
@@ -53,13 +61,35 @@ pub fn run(args: Args) -> Result<u8> {
     Rehearsal::of(&test, &script).visit(is_wanted, |production, played| {
         // The tree at a failing step is what its author needs to see.
         let session = &mut production.player.session;
-        let tree = session.widgets();
+        let tree = session.widgets().and_then(|mut tree| {
+            session.add_phrases(&mut tree, |it| args.words || it.is_mute()).map(|()| tree)
+        });
         if let Ok(tree) = &tree {
-            args.picture.as_ref().map(|path| save_picture(session, tree, path)).transpose()?;
+            match (&args.picture, &args.cut) {
+                (Some(path), Some(what)) => cut_out(session, what, path)?,
+                (Some(path), None) => save_picture(session, tree, path)?,
+                (None, _) => {}
+            }
             say(&if args.json { json(tree)? } else { text(tree) });
         }
         played.and(tree).map(|_| 0)
     })
+}
+
+fn cut_out(session: &mut Session, what: &str, path: &Path) -> Result<()> {
+    let numbers: Option<Vec<i32>> = what.split(['x', '+']).map(|it| it.parse().ok()).collect();
+    let rect = match numbers.as_deref() {
+        Some(&[width, height, x, y]) => Rect::new(x, y, width, height),
+        _ => {
+            let selector: Selector = what.parse().blame(Error::Input, "--cut")?;
+            Subject::of(session, Some(&selector.into()))?.rect
+        }
+    };
+    let screen = session.screen()?.picture();
+    if rect.intersection(screen.bounds()) != Some(rect) {
+        return Err(Error::Input(format!("--cut: {rect} is not wholly on the screen")));
+    }
+    Ok(fs_err::write(path, screen.crop(rect).to_png()?)?)
 }
 
 /// Containers would hide the widgets that people look for, so only those with no parts are marked.
@@ -74,9 +104,7 @@ fn save_picture(session: &mut Session, tree: &Widget, path: &Path) -> Result<()>
         Some((widget.rect.intersection(tree.rect)?, selector.to_string()))
     });
     let windows = tree.children.iter().flat_map(|app| &app.children).map(|window| window.rect);
-    let area = windows
-        .reduce(crate::base::geometry::Rect::union)
-        .and_then(|area| area.intersection(tree.rect));
+    let area = windows.reduce(Rect::union).and_then(|area| area.intersection(tree.rect));
     let picture = session.sketch(area.unwrap_or(tree.rect), &on_screen.collect::<Vec<_>>())?;
     Ok(fs_err::write(path, picture.to_png()?)?)
 }

@@ -21,7 +21,7 @@ pub use quirks::Quirks;
 pub(crate) use quote::unescape;
 pub use quote::{quote, quote_word};
 pub use role::Role;
-pub use selector::Selector;
 pub(crate) use selector::is_name_character;
+pub use selector::{Drawn, Selector};
 pub use selector_shortest::{shortest_selector, shortest_selectors};
 pub use widget::{Handle, Widget};

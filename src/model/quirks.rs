@@ -39,6 +39,10 @@ pub struct Quirks {
     pub has_overflowed: bool,
     /// It is the button that shows what its bar has no room for.
     pub shows_overflow: bool,
+    /// It is an X window of which no toolkit tells anything.
+    pub is_bare_window: bool,
+    /// It is drawn words that have others close beside them.
+    pub is_part_of_phrase: bool,
     /// It is an arrow that scrolls the tabs of its bar.
     pub scrolls_tabs: bool,
     /// It is a list that has widgets only for the rows around its view.

@@ -64,12 +64,21 @@ roles! {
     Tab "tab",
     Image "image",
     Separator "separator",
+    /// Text as it is drawn. It is in a tree only when it is asked for, as is the next.
+    Words "words",
+    /// A place at which the screen shows the picture in a file.
+    Picture "picture",
     /// A container, a drawing area, or anything else.
     #[default]
     Panel "panel",
 }
 
 impl Role {
+    /// Whether it is found in the pixels, and no toolkit tells of it.
+    pub fn is_drawn(self) -> bool {
+        matches!(self, Self::Words | Self::Picture)
+    }
+
     pub fn from_word(word: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|role| role.word() == word)
     }

@@ -1,9 +1,11 @@
 //! Selectors: how a script names a widget. This file has their syntax.
 
 use super::{Pattern, Role};
+use crate::base::error::{Error, Result};
 use crate::model::{quote, unescape};
 use serde::{Deserialize, Serialize};
 use std::fmt::{self, Write};
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 /// One or more parts, each looked for inside the one before: `window:"Find".button:"OK"`.
@@ -21,11 +23,55 @@ pub(super) struct Part {
     pub name: Option<String>,
     pub label: Option<String>,
     pub pattern: Option<Pattern>,
+    /// For a picture: the folder of the script that names it.
+    pub folder: Option<PathBuf>,
     /// From 1.
     pub index: Option<usize>,
 }
 
+/// What a part of a selector looks for in the pixels.
+pub enum Drawn<'a> {
+    Words(&'a str),
+    AnyWords,
+    Picture { name: &'a str, path: PathBuf },
+}
+
 impl Selector {
+    /// The same, with its pictures looked for in `folder`.
+    pub fn beside(mut self, folder: &Path) -> Self {
+        let pictures = self.parts.iter_mut().filter(|part| part.role() == Some(Role::Picture));
+        pictures.for_each(|part| part.folder = Some(folder.into()));
+        self
+    }
+
+    pub fn drawn(&self) -> Result<Vec<Drawn<'_>>> {
+        let parts = self.parts.iter().filter(|part| part.role().is_some_and(Role::is_drawn));
+        let drawn = parts.map(|part| match (part.role(), part, part.label.as_deref()) {
+            (Some(Role::Picture), Part { folder: Some(folder), .. }, Some(name)) => {
+                Ok(Drawn::Picture { name, path: folder.join(name) })
+            }
+            (Some(Role::Picture), ..) => {
+                Err("a script names a picture by its file: `picture:\"icon.png\"`")
+            }
+            (_, Part { name: Some(_), .. }, _) => {
+                Err("words stand in double quotes: `words:\"Save\"`")
+            }
+            (.., Some(text)) if text.trim().is_empty() => Err("`words:\"\"` looks for nothing"),
+            (.., label) => Ok(label.map_or(Drawn::AnyWords, Drawn::Words)),
+        });
+        drawn.map(|it| it.map_err(|why| Error::Input(why.into()))).collect()
+    }
+
+    /// Whether it has `words:` or `picture:` in it.
+    pub fn names_drawn(&self) -> bool {
+        self.parts.iter().any(|part| part.role().is_some_and(Role::is_drawn))
+    }
+
+    /// Whether it has `words:` in it.
+    pub fn names_words(&self) -> bool {
+        self.parts.iter().any(|part| part.role() == Some(Role::Words))
+    }
+
     /// The widget with this toolkit name.
     pub fn named(name: &str) -> Self {
         Self { parts: vec![Part { name: Some(name.to_owned()), ..Part::default() }] }
@@ -58,7 +104,10 @@ impl Selector {
 
     /// Whether its last part asks for a label, which a row out of view might have.
     pub fn ends_in_label(&self) -> bool {
-        self.parts.last().is_some_and(|part| part.label.is_some() || part.pattern.is_some())
+        self.parts.last().is_some_and(|part| {
+            (part.label.is_some() || part.pattern.is_some())
+                && !part.role().is_some_and(Role::is_drawn)
+        })
     }
 
     /// The most telling word of the last part.
@@ -68,6 +117,10 @@ impl Selector {
 }
 
 impl Part {
+    pub fn role(&self) -> Option<Role> {
+        Role::from_word(self.kind.as_ref()?)
+    }
+
     pub fn keyword(&self) -> &str {
         self.name.as_ref().or(self.label.as_ref()).or(self.kind.as_ref()).map_or("", |word| word)
     }

@@ -83,6 +83,10 @@ impl<'a> Outline<'a> {
             if let Some(label) = &part.label {
                 found = self.labelled(found, label);
             }
+            let is_whole = |&at: &usize| !self.widgets[at].quirks.is_part_of_phrase;
+            if found.iter().any(is_whole) {
+                found.retain(is_whole);
+            }
             let picks = part.index.is_some() || (last && position + 1 == parts.len());
             if picks && part.kind.is_none() && part.label.is_some() {
                 found = self.meant(found);
@@ -99,6 +103,7 @@ impl Part {
     /// In all but its label.
     fn matches(&self, widget: &Widget) -> bool {
         self.name.as_ref().is_none_or(|name| *name == widget.name)
+            && (self.kind.is_some() || !widget.role.is_drawn())
             && self.kind.as_ref().is_none_or(|it| it == widget.role.word() || *it == widget.class)
             && self.pattern.as_ref().is_none_or(|it| {
                 !widget.is_stand_in()

@@ -18,7 +18,7 @@ struct Key<'a> {
 impl Key<'_> {
     fn part(self, index: Option<usize>) -> Part {
         let [kind, name, label] = [self.kind, self.name, self.label].map(|it| it.map(String::from));
-        Part { kind, name, label, pattern: None, index }
+        Part { kind, name, label, index, ..Part::default() }
     }
 
     fn is_specific(self) -> bool {
@@ -45,7 +45,12 @@ fn keys<'a>(widget: &'a Widget, label: &'a str) -> Vec<Key<'a>> {
     let kinds = [Some(role), usable(&widget.class).filter(|&class| class != role)];
     let kinds = kinds.into_iter().flatten().map(Some);
     let both = kinds.clone().flat_map(|kind| words.clone().map(move |key| Key { kind, ..key }));
-    words.clone().chain(both).chain(kinds.map(|kind| Key { kind, ..Key::default() })).collect()
+    words
+        .clone()
+        .filter(|_| !widget.role.is_drawn())
+        .chain(both)
+        .chain(kinds.map(|kind| Key { kind, ..Key::default() }))
+        .collect()
 }
 
 /// Each widget's label as a person reads it, unless another label reads the same.
@@ -131,6 +136,8 @@ impl<'a> Namer<'a, '_> {
 
     fn name(&self, at: usize, keys: &[Key<'a>]) -> Vec<Part> {
         let (specific, general) = keys.split_at(keys.partition_point(|key| key.is_specific()));
+        // Any words would match the bare role.
+        let general = if self.outline.widgets[at].role.is_drawn() { &[] } else { general };
         self.unique(at, specific)
             .or_else(|| self.unique(at, general))
             .unwrap_or_else(|| self.numbered(at, keys))

@@ -1,7 +1,7 @@
 //! Which widgets of one window lie on top of which.
 
 use super::{Role, Widget};
-use crate::base::geometry::Rect;
+use crate::base::geometry::{Point, Rect};
 
 impl Widget {
     pub fn acts_on_click(&self) -> bool {
@@ -22,6 +22,24 @@ impl Widget {
         later
             .chain(earlier.filter(move |it| is_reversed || it.role == Role::Menu))
             .filter(|it| child.role != Role::Menu || it.role == Role::Menu)
+    }
+
+    /// The index of each child on the way to the smallest widget that shows at a point. Only those
+    /// that are `is_eligible` are entered.
+    pub fn steps_to(&self, point: Point, is_eligible: &dyn Fn(&Widget) -> bool) -> Vec<usize> {
+        let is_hidden = |child| {
+            self.cover_of(child, Rect::new(point.x, point.y, 1, 1)).is_some()
+                || self.over(child).any(|it| it.quirks.is_opaque && it.rect.contains(point))
+        };
+        let children = self.children.iter().enumerate();
+        let showing =
+            children.filter(|(_, it)| it.rect.contains(point) && is_eligible(it) && !is_hidden(it));
+        let ways = showing.map(|(at, it)| [vec![at], it.steps_to(point, is_eligible)].concat());
+        let size = |steps: &Vec<usize>| {
+            let rect = steps.iter().fold(self, |parent, &step| &parent.children[step]).rect;
+            i64::from(rect.width) * i64::from(rect.height)
+        };
+        ways.min_by_key(size).unwrap_or_default()
     }
 
     /// A widget over `child` that is certain to take every click in `area`. A panel, label or

@@ -124,6 +124,15 @@ impl Widget {
         parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
+    /// Whether only its pixels tell what is written on it.
+    pub fn is_mute(&self) -> bool {
+        let is_blank = self.children.is_empty() && self.label.is_empty() && self.value.is_none();
+        match self.role {
+            Role::Panel | Role::Text | Role::List | Role::ScrollPane if is_blank => true,
+            _ => self.quirks.is_bare_window,
+        }
+    }
+
     /// Whether it only keeps the place of a row that is out of view and was not fetched.
     pub fn is_stand_in(&self) -> bool {
         matches!(self.role, Role::Row | Role::Item) && self.rect == Rect::default()

@@ -1,17 +1,18 @@
 //! Commands that ask the toolkit: `Expect`, `WaitFor`, `WaitGone` and `Dump`.
 
 use super::waits::wait_for;
+use super::aim::visible_rect;
 use crate::base::error::{Error, Result};
 use crate::base::source::suggestion;
-use crate::model::{Role, Selector, Widget, quote};
+use crate::model::{Role, Selector, Widget, quote, readable};
 use crate::script::{Condition, Expected};
 use crate::session::Session;
 use crate::toolkits::{self, Reach, Value};
 use std::fmt::Write;
 
-const PROPERTIES: [&str; 12] = [
+const PROPERTIES: [&str; 13] = [
     "text", "label", "value", "checked", "selected", "enabled", "focused", "width", "height",
-    "class", "role", "expanded",
+    "class", "role", "expanded", "words",
 ];
 
 fn model_property(widget: &Widget, name: &str) -> Option<Value> {
@@ -75,6 +76,20 @@ fn read_property(session: &mut Session, widget: &Widget, name: &str) -> Result<O
         .or(size.map(Value::word)))
 }
 
+/// What is drawn in the part of a widget that shows.
+fn words_of(
+    session: &mut Session,
+    tree: &Widget,
+    widget: &Widget,
+    name: &Selector,
+) -> Result<String> {
+    let path = tree.path_to(widget).unwrap_or_default();
+    let area = visible_rect(&path).ok_or_else(|| {
+        Error::Failed(format!("`{name}` is out of view, so its words cannot be read"))
+    })?;
+    session.words_in(tree, path.get(2).copied(), area)
+}
+
 pub fn check(
     session: &mut Session,
     tree: &Widget,
@@ -87,7 +102,17 @@ pub fn check(
         Expected::Equal(text) => Expected::Equal(session.as_seen(text)),
         other => other.clone(),
     };
-    let found = match read_property(session, widget, property)? {
+    let value = match &**property {
+        "words" => Some(Value::Text(words_of(session, tree, widget, selector)?)),
+        _ => read_property(session, widget, property)?,
+    };
+    let found = match value {
+        Some(Value::Text(text))
+            if property == "words"
+                && matches!(expected, Expected::Equal(it) if readable(it) == readable(&text)) =>
+        {
+            return Ok(());
+        }
         Some(value) if accepts(expected, &value) => return Ok(()),
         Some(_) if is_read_in_label(widget, property, expected) => return Ok(()),
         Some(Value::Text(text)) => quote(&text),

@@ -127,7 +127,12 @@ impl Player<'_> {
     /// A mask follows its widget, and covers nothing while that is not showing.
     pub fn mask_rects(&mut self) -> Result<Vec<Rect>> {
         let needs_widgets = self.masks.iter().any(|mask| matches!(mask, Mask::Widget(_)));
-        let tree = if needs_widgets { self.session.widgets()? } else { Widget::default() };
+        let mut tree = if needs_widgets { self.session.widgets()? } else { Widget::default() };
+        for mask in &self.masks {
+            if let Mask::Widget(selector) = mask {
+                self.session.add_drawn(&mut tree, selector)?;
+            }
+        }
         let rects_of = |mask: &Mask| match mask {
             Mask::Rect(rect) => vec![*rect],
             Mask::Widget(selector) => {

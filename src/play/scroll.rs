@@ -108,9 +108,25 @@ fn quiet_point(path: &[&Widget], level: usize, axis: Axis) -> Option<Point> {
     })
 }
 
-fn bar_of(pane: &Widget, axis: Axis) -> Option<&Widget> {
-    let near = pane.children.iter().flat_map(|child| [child].into_iter().chain(&child.children));
-    near.into_iter().find(|it| it.role == Role::ScrollBar && Axis::along(it.rect) == axis)
+/// The scroll bar of the last widget of `path`: one of its own, or else one that runs along its side.
+fn bar_of<'a>(path: &[&'a Widget], axis: Axis) -> Option<(&'a Widget, Rect)> {
+    const GAP: i32 = 8;
+    let [.., parent, pane] = *path else { return None };
+    let is_bar = |it: &&Widget| it.role == Role::ScrollBar && Axis::along(it.rect) == axis;
+    let mut near =
+        pane.children.iter().flat_map(|child| [child].into_iter().chain(&child.children));
+    if let Some(bar) = near.find(is_bar) {
+        return Some((bar, bar.rect.intersection(visible_rect(path)?)?));
+    }
+    let all = pane.rect;
+    let around = edges(all.x - GAP, all.y - GAP, all.right() + GAP, all.bottom() + GAP);
+    let is_beside = |it: &&Widget| {
+        it.rect
+            .intersection(around)
+            .is_some_and(|shared| 2 * axis.span(shared).1 > axis.span(all).1)
+    };
+    let bar = parent.children.iter().filter(is_bar).find(is_beside)?;
+    Some((bar, bar.rect.intersection(visible_rect(&path[..path.len() - 1])?)?))
 }
 
 /// None if nothing needed to move; otherwise `path` is out of date, and the trail leads to the
@@ -163,11 +179,11 @@ fn scroll_one(
             Ok(next.filter(|it| it.level == level && it.axis == axis).map_or(0, |it| it.distance))
         })
     };
-    let bar = bar_of(path[pane], axis);
-    let bar_rect = bar.and_then(|bar| bar.rect.intersection(visible_rect(&path[..=pane])?));
+    let bar = bar_of(&path[..=pane], axis);
+    let bar_rect = bar.map(|(_, track)| track);
     let window = path[2].window;
     let is_far = distance.abs() > FAR_IN_VIEWS * axis.span(path[level].rect).1;
-    let bar = bar.zip(bar_rect).map(|(bar, track)| Means::Drag(track, warping_button(bar)));
+    let bar = bar.map(|(bar, track)| Means::Drag(track, warping_button(bar)));
     let wheel = quiet_point(path, level, axis).into_iter().chain(bar_rect.map(Rect::centre));
     for means in bar.filter(|_| is_far).into_iter().chain(wheel.map(Means::Wheel)).chain(bar) {
         let left = match means {
@@ -196,15 +212,22 @@ fn wheel_until(
     mut distance: i32,
     look: &mut impl FnMut(&mut Session) -> Result<i32>,
 ) -> Result<i32> {
-    let mut notches = 1;
+    let (mut notches, mut is_mirrored, mut has_moved) = (1, false, false);
     for _ in 0..MOST_TRIES {
         let backwards = if axis == Axis::Vertical { 4 } else { 6 };
-        session.turn_wheel(backwards + u8::from(distance > 0), notches)?;
+        session.turn_wheel(backwards + u8::from((distance > 0) != is_mirrored), notches)?;
         session.pause()?;
         let before = std::mem::replace(&mut distance, look(session)?);
+        // A right-to-left view may turn the wheel round too.
+        let is_no_nearer = distance.signum() == before.signum() && distance.abs() >= before.abs();
+        if is_no_nearer && axis == Axis::Horizontal && !has_moved && !is_mirrored {
+            is_mirrored = true;
+            continue;
+        }
         if distance == 0 || distance == before {
             break;
         }
+        has_moved = true;
         let ratio = f64::from(distance) / f64::from(before - distance);
         notches = (f64::from(notches) * ratio.abs()).round().max(1.0) as u32;
     }

@@ -76,6 +76,7 @@ fn leaf_through(
             return Ok(Some(tree));
         }
         let rows = list.follow(&tree).map(|path| rows_of(path[path.len() - 1])).unwrap_or_default();
+        eprintln!("DBG {button} {notches} {:?} {}", rows.first(), rows.len());
         if rows == before && view > 0 {
             break;
         }

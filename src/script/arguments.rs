@@ -5,7 +5,8 @@ use super::{Component, Direction};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Point;
 use crate::base::source::{Position, Source, suggestion};
-use crate::model::{Modifiers, Selector};
+use crate::model::{Drawn, Modifiers, Selector};
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -151,7 +152,18 @@ impl<'a> Arguments<'a> {
             false => word.selector.parse(),
         };
         self.advance();
-        selector.map_err(|message| self.reject(message))
+        let folder = self.source.path.parent().unwrap_or(Path::new(""));
+        let selector = selector
+            .map_err(|message| self.reject(message))?
+            .beside(&std::path::absolute(folder.join("."))?);
+        for drawn in selector.drawn().map_err(|why| self.reject(why))? {
+            if let Drawn::Picture { name, path } = drawn
+                && !path.is_file()
+            {
+                return Err(self.reject(format!("there is no file `{name}` beside this script")));
+            }
+        }
+        Ok(selector)
     }
 
     /// `<Ctrl> <Shift>`; they may touch each other and the word that follows.

@@ -4,6 +4,7 @@
 
 mod attention;
 mod commands;
+mod drawn;
 mod focus;
 mod health;
 mod input;
@@ -48,6 +49,7 @@ pub struct Outfit {
 /// A process has at most one in its life, on its main thread, and no other child processes.
 pub struct Session {
     desktop: Desktop,
+    reader: crate::toolkits::drawn::Reader,
     settings: Settings,
     wrap: Vec<String>,
     /// Where programs and commands start.
@@ -94,6 +96,7 @@ impl Session {
         };
         Ok(Self {
             desktop,
+            reader: Default::default(),
             settings: test.settings.clone(),
             wrap: outfit.wrap,
             work,

@@ -99,6 +99,14 @@ impl Session {
     }
 
     pub fn widgets_reaching(&mut self, selector: &Selector) -> Result<Widget> {
+        if selector.names_drawn() {
+            let mut tree = self.widgets_with_drawn(selector)?;
+            if selector.names_words() && selector.find_all(&tree).is_empty() {
+                // The failure is to list the nearest.
+                self.add_phrases(&mut tree, |_| true)?;
+            }
+            return Ok(tree);
+        }
         match selector.row_number() {
             Some(number) => self.widgets_within(Reach::row(number)),
             None => self
@@ -137,9 +145,10 @@ impl Session {
     ) -> Result<bool> {
         let start = self.now();
         let has_held = self.wait_until(self.settings.wait_limit, |session| {
-            let tree = match selector.filter(|selector| selector.names_a_row()) {
-                Some(selector) => session.widgets_reaching(selector)?,
-                None => session.widgets()?,
+            let tree = match selector {
+                Some(selector) if selector.names_drawn() => session.widgets_with_drawn(selector)?,
+                Some(selector) if selector.names_a_row() => session.widgets_reaching(selector)?,
+                _ => session.widgets()?,
             };
             holds(session, &tree)
         })?;

@@ -4,6 +4,7 @@
 
 mod accessible;
 mod atspi;
+pub mod drawn;
 mod gtk;
 mod hints;
 mod input;
@@ -12,7 +13,7 @@ mod probed;
 mod qt;
 mod reach;
 #[path = "../probe/toolkits/record.rs"]
-#[cfg_attr(not(test), expect(dead_code, reason = "the probe writes what xqa reads"))]
+#[expect(dead_code, reason = "the probe writes what xqa reads")]
 mod record;
 mod records;
 mod shape;

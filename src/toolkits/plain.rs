@@ -3,7 +3,7 @@
 use super::{Found, Reach, Toolkit};
 use crate::base::error::Result;
 use crate::desktop::{Desktop, Display};
-use crate::model::{Handle, Role, Widget};
+use crate::model::{Handle, Quirks, Role, Widget};
 use x11rb::protocol::xproto::{ConnectionExt, Window};
 
 pub struct Plain;
@@ -15,6 +15,10 @@ impl Toolkit for Plain {
 
     fn x_error(&self) -> Option<&'static str> {
         Some("X Error of failed request")
+    }
+
+    fn quirks(&self, widget: &Widget) -> Quirks {
+        Quirks { is_bare_window: !widget.handle.is_none(), ..widget.quirks }
     }
 
     fn add_windows(&self, desktop: &mut Desktop, _: Reach, found: &mut Vec<Found>) -> Result<()> {

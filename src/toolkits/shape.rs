@@ -19,7 +19,9 @@ impl Rows {
 }
 
 pub fn shift(widget: &mut Widget, by: Point) {
-    if !widget.is_stand_in() && !widget.quirks.has_overflowed {
+    let has_no_place =
+        widget.is_stand_in() || (widget.quirks.has_overflowed && widget.rect.is_empty());
+    if !has_no_place {
         widget.rect = widget.rect.moved(by.x, by.y);
     }
     widget.children.iter_mut().for_each(|child| shift(child, by));

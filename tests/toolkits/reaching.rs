@@ -36,7 +36,7 @@ fn tabs_tools_and_menus_are_reached_beyond_the_end_of_their_bars() {
 
 #[test]
 fn what_the_program_has_hidden_is_not_reached() {
-    Qt5.crowd("bars", "Click \"Hidden\"").play().exits(1).says("is not showing");
+    Qt5.crowd("bars", "Click \"Hidden\"").play().exits(1).says("is insensitive");
     Gtk3.crowd("bars", "Select tabs \"Sheet 15\"").play().exits(1).says("has no \"Sheet 15\"");
 }
 

@@ -4,12 +4,16 @@
 //! thread, so that no widget changes or dies during an answer.
 
 mod bits;
+mod freetype;
+#[expect(dead_code, reason = "the supervisor reads what the probe writes")]
+mod glyph_log;
 mod gtk;
 mod guard;
 pub mod qt;
 #[expect(dead_code, reason = "the supervisor reads what the probe writes")]
 mod record;
 #[path = "../../model/role.rs"]
+#[expect(dead_code, reason = "some of it is for the supervisor alone")]
 mod role;
 mod table_view;
 mod xt;

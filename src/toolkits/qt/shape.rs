@@ -20,6 +20,14 @@ pub fn mend(widget: &mut Widget) {
             move_inlays_into_cells(widget);
         }
     }
+    let more = widget.children.iter().find(|it| it.quirks.shows_overflow).map(|it| it.rect);
+    if let (Role::MenuBar, Some(more)) = (widget.role, more) {
+        // A menu bar lays out all its entries, and draws those that end before its button.
+        for entry in widget.children.iter_mut().filter(|it| !it.quirks.shows_overflow) {
+            let is_inside = entry.rect.intersection(widget.rect) == Some(entry.rect);
+            entry.quirks.has_overflowed |= !is_inside || entry.rect.intersection(more).is_some();
+        }
+    }
     if widget.role == Role::TabList {
         let arrows = widget.children.iter_mut().filter(|it| it.class == "QToolButton");
         arrows.for_each(|it| it.quirks.scrolls_tabs = true);

@@ -61,8 +61,8 @@ pub unsafe fn paces_this_frame() -> bool {
 
 /// Whether it hides what is typed into it.
 pub unsafe fn is_password_field(item: Accessible) -> bool {
-    let mode = || item.variant(c"echoMode")?.number();
-    item.inherits(c"QQuickTextInput") && mode() != Some(0.0)
+    let mode = || item.variant(c"echoMode")?.integer();
+    item.inherits(c"QQuickTextInput") && mode() != Some(0)
 }
 
 pub unsafe fn mend(item: Accessible, record: &mut Record<QString>) -> Option<()> {

@@ -173,7 +173,7 @@ impl Walk<'_, '_> {
     /// A tree draws it in the last step of the indentation before the row's first cell.
     unsafe fn expander(&self, tree: Accessible, [x, _, width, _]: [c_int; 4]) -> Option<c_int> {
         let away = (tree.variant(c"indentation")?.number()? * self.scale / 2.0) as c_int;
-        let is_mirrored = tree.variant(c"layoutDirection")?.number()? == 1.0;
+        let is_mirrored = tree.variant(c"layoutDirection")?.integer()? == 1;
         Some(if is_mirrored { x + width + away } else { x - away })
     }
 

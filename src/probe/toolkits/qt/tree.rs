@@ -89,7 +89,7 @@ impl Walk<'_, '_> {
             _ => {}
         }
         // A menu bar lists its entries, but not the button for those that do not fit.
-        if record.role == Role::MenuBar && self.extent.with_overflow {
+        if record.role == Role::MenuBar {
             widget.parts(c"QToolButton").for_each(|button| _ = self.visit(button, depth + 1, 0));
         }
         Some(())

@@ -118,6 +118,11 @@ impl QVariant {
         Some(call!(_ZNK8QVariant8toDoubleEPb(self => *const Self, 0 => usize) -> f64))
     }
 
+    /// Qt 6 turns an enumerator only into this.
+    pub unsafe fn integer(&self) -> Option<c_int> {
+        Some(call!(_ZNK8QVariant5toIntEPb(self => *const Self, 0 => usize) -> c_int))
+    }
+
     pub unsafe fn is_string(&self) -> Option<bool> {
         let kind = call!(_ZNK8QVariant8typeNameEv(self => *const Self) -> *const c_char);
         Some(crate::toolkits::utf8(kind) == "QString")
