@@ -160,6 +160,20 @@ pub fn scroll_to(
     Ok(Some(trail))
 }
 
+/// A view that coasts on would move the target from under the pointer, or take a click as a brake.
+fn let_rest(session: &mut Session, trail: &Trail) -> Result<()> {
+    let place =
+        |session: &mut Session| visit(session, trail, |_, path| Ok(path[path.len() - 1].rect));
+    let mut last = place(session)?;
+    for _ in 0..MOST_TRIES {
+        session.pause()?;
+        if std::mem::replace(&mut last, place(session)?) == last {
+            break;
+        }
+    }
+    Ok(())
+}
+
 /// Works on one obstacle, and says whether anything moved.
 fn scroll_one(
     session: &mut Session,
@@ -199,6 +213,7 @@ fn scroll_one(
             }
         };
         if left != distance {
+            let_rest(session, trail)?;
             return Ok(true);
         }
     }

@@ -69,14 +69,16 @@ fn leaf_through(
 ) -> Result<Option<Widget>> {
     let mut notches = 1;
     for view in 0..MOST_VIEWS {
-        session.turn_wheel(button, notches)?;
-        session.pause()?;
+        // A quick run of notches would send some lists coasting past rows.
+        for _ in 0..notches {
+            session.turn_wheel(button, 1)?;
+            session.pause()?;
+        }
         let tree = session.widgets()?;
         if is_found(&tree) {
             return Ok(Some(tree));
         }
         let rows = list.follow(&tree).map(|path| rows_of(path[path.len() - 1])).unwrap_or_default();
-        eprintln!("DBG {button} {notches} {:?} {}", rows.first(), rows.len());
         if rows == before && view > 0 {
             break;
         }

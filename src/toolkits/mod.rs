@@ -8,6 +8,7 @@ pub mod drawn;
 mod gtk;
 mod hints;
 mod input;
+mod java;
 mod plain;
 mod probed;
 mod qt;
@@ -33,7 +34,7 @@ use crate::script::{Direction, SliderValue, Target};
 
 /// In the order in which they are asked. The first to describe a window has it.
 pub const ALL: &[&dyn Toolkit] =
-    &[&xt::Xt, &qt::Qt, &atspi::AtSpi, &gtk::Gtk, &tk::Tk, &plain::Plain];
+    &[&xt::Xt, &java::Java, &qt::Qt, &atspi::AtSpi, &gtk::Gtk, &tk::Tk, &plain::Plain];
 
 /// A window of a program, with the process that made it.
 type Found = (i32, Widget);

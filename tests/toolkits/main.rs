@@ -2,6 +2,8 @@
 
 mod asking;
 mod bus;
+mod drawn;
+mod java;
 mod menus;
 mod motion;
 mod pixels;
@@ -16,16 +18,20 @@ mod typing;
 mod widgets;
 mod windows;
 
+use std::process::Command;
+use std::sync::LazyLock;
 use support::{Outcome, Suite};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Toolkit {
+    Gtk2,
     Gtk3,
     Gtk4,
     Qt5,
     Qt6,
     Tk,
     Motif,
+    Swing,
 }
 
 use Toolkit::*;
@@ -44,11 +50,19 @@ impl Toolkit {
             Qt6 => format!("'{PROGRAMS}/form_qt.py' 6"),
             Tk => format!("'{PROGRAMS}/form.tcl'"),
             Motif => "form_motif".into(),
+            Gtk2 => "form_gtk2".into(),
+            Swing => format!("java -cp '{}' Form", java_classes()),
         };
         let steps = steps.replace("Launch again", &format!("Launch {program}"));
         let suite = Suite::with_script(&format!("Launch {program} {arguments}\n{steps}"));
         if self == Motif {
             suite.compile("form_motif", &["-lXm", "-lXt", "-lX11"]);
+        }
+        if self == Gtk2 {
+            let flags =
+                Command::new("pkg-config").args(["--cflags", "--libs", "gtk+-2.0"]).output();
+            let flags = Outcome::from(flags.unwrap()).exits(0).stdout.replace("-I", "-isystem");
+            suite.compile("form_gtk2", &Vec::from_iter(flags.split_whitespace()));
         }
         suite
     }
@@ -79,6 +93,18 @@ impl Toolkit {
     fn prints(self, steps: &str, lines: &[&str]) {
         assert_eq!(output_of(&self.suite(steps)).lines().collect::<Vec<_>>(), lines);
     }
+}
+
+/// The folder of the compiled form, which all tests share.
+fn java_classes() -> &'static str {
+    static FOLDER: LazyLock<String> = LazyLock::new(|| {
+        let folder = concat!(env!("CARGO_TARGET_TMPDIR"), "/form");
+        let mut compiler = Command::new("javac");
+        compiler.args(["--release", "11", "-d", folder]).arg(format!("{PROGRAMS}/Form.java"));
+        Outcome::from(compiler.output().expect("javac is installed")).exits(0);
+        folder.into()
+    });
+    &FOLDER
 }
 
 /// What the suite's one test prints in a play that passes.

@@ -4,8 +4,10 @@ use crate::*;
 #[test]
 fn menu_walks_bars_submenus_and_context_menus() {
     let steps = "Menu \"File\" \"Open\"\nMenu \"File\" \"Recent\" \"notes\"\n";
-    Motif.prints(steps, &["picked Open", "picked notes"]);
-    for toolkit in [Gtk3, Gtk4, Qt5, Qt6, Tk] {
+    for toolkit in [Motif, Gtk2] {
+        toolkit.prints(steps, &["picked Open", "picked notes"]);
+    }
+    for toolkit in [Gtk3, Gtk4, Qt5, Qt6, Tk, Swing] {
         toolkit.prints(
             &format!("{steps}RightClick \"Pad\"\nMenu \"Inspect\""),
             &["picked Open", "picked notes", "picked Inspect"],

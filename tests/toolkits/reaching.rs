@@ -51,15 +51,20 @@ fn a_long_drop_down_is_searched_to_both_ends() {
 
 #[test]
 fn a_far_cell_is_clicked_in_either_direction() {
-    let steps = "Click cell:\"r250 c38\"\nClick cell:\"r2 c1\"";
+    let steps = "Click cell:\"r250 c38\"\nClick cell:\"r2 c1\"\nClick cell:\"r3 c20\"\nClick cell:\"r3 c40\"";
     for toolkit in [Gtk3, Gtk4, Qt6] {
         for direction in DIRECTIONS {
-            prints(toolkit, &format!("table {direction}"), steps, &["r250 c38", "r2 c1"]);
+            prints(
+                toolkit,
+                &format!("table {direction}"),
+                steps,
+                &["r250 c38", "r2 c1", "r3 c20", "r3 c40"],
+            );
         }
     }
     for direction in DIRECTIONS {
-        let steps = "Click button:\"r60 c8\"\nClick button:\"r2 c1\"";
-        prints(Gtk4, &format!("columns {direction}"), steps, &["r60 c8", "r2 c1"]);
+        let steps = "Click button:\"r30 c8\"\nClick button:\"r2 c1\"";
+        prints(Gtk4, &format!("columns {direction}"), steps, &["r30 c8", "r2 c1"]);
     }
 }
 
@@ -72,9 +77,11 @@ fn rows_are_expanded_and_collapsed_without_being_selected() {
     let scenes =
         [(Gtk3, "tree rtl"), (Gtk4, "tree"), (Gtk4, "list_tree"), (Qt5, "tree"), (Qt6, "tree rtl")];
     let tk = Suite::with_script(&format!("Launch '{PROGRAMS}/form_crowd.tcl'\n{FOLDING}"));
-    for suite in
-        scenes.map(|(toolkit, scene)| toolkit.crowd(scene, FOLDING)).into_iter().chain([tk])
-    {
+    for suite in scenes.map(|(toolkit, scene)| toolkit.crowd(scene, FOLDING)).into_iter().chain([
+        tk,
+        Gtk2.suite(FOLDING),
+        Swing.suite(FOLDING),
+    ]) {
         suite.play().exits(1).says("`\"salt\"` has nothing to expand");
     }
 }

@@ -2,7 +2,7 @@ use crate::*;
 
 #[test]
 fn select_sets_each_kind_of_control() {
-    for toolkit in ALL {
+    for toolkit in ALL.into_iter().chain([Gtk2, Swing]) {
         toolkit
             .play(
                 "Select pages \"Second\"\nWaitFor \"second page\"\n\
@@ -10,7 +10,7 @@ fn select_sets_each_kind_of_control() {
                  Select volume 333\nExpect volume value 333\nSelect volume 7\nExpect volume value 7\n\
                  Select count 42\nExpect count value 42\n\
                  Select fruit \"fruit 70\"\nExpect fruit value \"fruit 70\"\n\
-                 Select fruit \"fruit 2\"\nExpect fruit.item:[2] selected",
+                 Select fruit \"fruit 2\"\nExpect fruit.\"fruit 2\" selected",
             )
             .exits(0);
     }

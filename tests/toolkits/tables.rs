@@ -3,7 +3,7 @@ use crate::*;
 
 #[test]
 fn a_far_cell_of_ten_thousand_rows_is_read_and_clicked() {
-    for toolkit in [Gtk3, Gtk4, Qt6, Tk] {
+    for toolkit in [Gtk2, Gtk3, Gtk4, Qt6, Tk, Swing] {
         toolkit
             .suite_with(
                 "10000",

@@ -3,9 +3,10 @@ use crate::*;
 
 #[test]
 fn each_toolkit_tells_names_roles_and_states() {
-    for toolkit in [Gtk3, Gtk4, Qt5, Qt6, Tk] {
+    for toolkit in [Gtk2, Gtk3, Gtk4, Qt5, Qt6, Tk, Swing] {
         let (property, value) = match toolkit {
-            Gtk3 | Gtk4 => ("visibility", "false"),
+            Swing => ("editable", "true"),
+            Gtk2 | Gtk3 | Gtk4 => ("visibility", "false"),
             Qt5 | Qt6 => ("maxLength", "32767"),
             _ => ("show", "*"),
         };

@@ -6,4 +6,5 @@ pub enum ToolkitBit {
     Xt = 1,
     Gtk = 2,
     Qt = 4,
+    Java = 8,
 }

@@ -9,6 +9,7 @@ mod freetype;
 mod glyph_log;
 mod gtk;
 mod guard;
+mod java;
 pub mod qt;
 #[expect(dead_code, reason = "the supervisor reads what the probe writes")]
 mod record;
@@ -92,10 +93,16 @@ pub unsafe fn adopt_thread() {
         IN_USE.fetch_or(toolkit as i64, Relaxed);
         _ = OWN_THREAD.compare_exchange(0, pthread_self(), Relaxed, Relaxed);
     }
+    if OWN_THREAD.load(Relaxed) == 0 && java::is_loaded() {
+        IN_USE.store(ToolkitBit::Java as i64, Relaxed);
+    }
 }
 
 /// A bit for each toolkit that this thread can answer for.
 pub unsafe fn of_this_thread() -> i64 {
+    if OWN_THREAD.load(Relaxed) == 0 && IN_USE.load(Relaxed) != 0 && java::is_own_thread() {
+        OWN_THREAD.store(pthread_self(), Relaxed);
+    }
     if OWN_THREAD.load(Relaxed) == pthread_self() { IN_USE.load(Relaxed) } else { 0 }
 }
 
@@ -110,7 +117,10 @@ pub unsafe fn has_events_relayed() -> bool {
 
 /// An empty answer means that there is no such widget or property.
 pub unsafe fn answer(question: Question, answer: &mut Answer) {
-    if !guard::survives(&mut || _ = pass_on(question.rest(), answer)) {
+    let mut rest = question.rest();
+    if rest.word() == Some(c"java") {
+        java::answer(rest, answer);
+    } else if !guard::survives(&mut || _ = pass_on(question.rest(), answer)) {
         answer.clear();
         answer.field(record::FAULT);
     }

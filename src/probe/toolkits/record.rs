@@ -6,6 +6,7 @@
 
 use super::Role;
 use core::fmt::{Arguments, Display};
+use core::ops::Range;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Value<T> {
@@ -132,6 +133,18 @@ pub struct Extent {
     pub with_overflow: bool,
 }
 
+impl Extent {
+    /// The rows to describe of a table that has `count`, from 0 and in order.
+    pub fn rows_with(self, in_view: Range<i32>, count: i32) -> impl Iterator<Item = i32> {
+        let in_view = in_view.start.max(0)..in_view.end.clamp(0, count.max(0));
+        let [first, last] = self.rows.map(|row| row as i32);
+        let extra = (first - 1).max(0)..last.min(count);
+        let before = extra.start..extra.end.min(in_view.start);
+        let after = extra.start.max(in_view.end).max(in_view.start)..extra.end;
+        before.chain(in_view).chain(after)
+    }
+}
+
 /// The whole answer to a question that made the toolkit fault.
 pub const FAULT: &str = "\u{1}fault";
 
@@ -167,6 +180,16 @@ mod tests {
             Ok(())
         });
         outcome.unwrap();
+    }
+
+    #[test]
+    fn each_wanted_row_comes_once_and_in_order() {
+        let rows = |rows, in_view| {
+            Vec::from_iter(Extent { rows, with_overflow: false }.rows_with(in_view, 6))
+        };
+        assert_eq!(rows([1, 0], 2..4), [2, 3]);
+        assert_eq!(rows([1, 9], 2..4), [0, 1, 2, 3, 4, 5]);
+        assert_eq!(rows([6, 6], -1..0), [5]);
     }
 
     #[test]

@@ -36,10 +36,15 @@ impl CoreFonts {
             }
         }
         let display = &desktop.display;
-        let every_font = ResourceIdSpec { resource: 0, type_: AtomEnum::FONT.into() };
-        let sizes = unless_gone(display.x.res_query_resource_bytes(0, &[every_font])?.reply())?;
-        let fonts: Vec<_> =
-            sizes.iter().flat_map(|it| &it.sizes).map(|it| it.size.spec.resource).collect();
+        // The server compares a wanted type with numbers of its own, so all are asked for.
+        let everything = ResourceIdSpec { resource: 0, type_: 0 };
+        let sizes = display.x.res_query_resource_bytes(0, &[everything])?.reply()?.sizes;
+        let resources = sizes.iter().map(|it| it.size.spec);
+        let mut fonts: Vec<_> = resources
+            .filter(|it| it.type_ == u32::from(AtomEnum::FONT))
+            .map(|it| it.resource)
+            .collect();
+        fonts.sort_unstable();
         for (&font, pid) in fonts.iter().zip(display.pids(&fonts)?) {
             if pid.is_some_and(|pid| desktop.is_tested(pid) && self.known.insert((pid, font))) {
                 add_font(

@@ -68,6 +68,10 @@ fn role_of(number: c_int, state: u64) -> Role {
     }
 }
 
+unsafe fn widgets_library() -> Object {
+    loaded_library(if is_version_6() { c"libQt6Widgets.so.6" } else { c"libQt5Widgets.so.5" })
+}
+
 pub unsafe fn inherits(object: Object, class: &CStr) -> bool {
     !method!(object, 1(class.as_ptr() => *const c_char) -> Object).is_null()
 }
@@ -153,11 +157,25 @@ impl Accessible {
 
     /// The widget that shows at a point of this one, which is a `QWidget`.
     pub unsafe fn widget_at(self, [x, y]: [c_int; 2]) -> Option<Self> {
-        let file = if is_version_6() { c"libQt6Widgets.so.6" } else { c"libQt5Widgets.so.5" };
         let QRect([left, top, ..]) = self.rect();
         let (own, point) = (self.object()?, [x - left, y - top]);
-        let found = call_in!(loaded_library(file), _ZNK7QWidget7childAtERK6QPoint(own => Object, &point => *const [c_int; 2]) -> Object);
+        let found = call_in!(widgets_library(), _ZNK7QWidget7childAtERK6QPoint(own => Object, &point => *const [c_int; 2]) -> Object);
         Self::of(found)
+    }
+
+    /// Where an action is in this menu or menu bar. Its own interface knows only the first of the
+    /// menus that hold it.
+    pub unsafe fn rect_of_action(self, action: Self) -> Option<QRect> {
+        let (own, action) =
+            (self.object()?, action.object().filter(|&it| inherits(it, c"QAction"))?);
+        let QRect(inner) = if inherits(own, c"QMenu") {
+            call_in!(widgets_library(), _ZNK5QMenu14actionGeometryEP7QAction(own => Object, action => Object) -> QRect)
+        } else {
+            inherits(own, c"QMenuBar").then_some(())?;
+            call_in!(widgets_library(), _ZNK8QMenuBar14actionGeometryEP7QAction(own => Object, action => Object) -> QRect)
+        };
+        let QRect(outer) = self.rect();
+        Some(QRect(core::array::from_fn(|at| inner[at] + outer[at % 2])))
     }
 
     pub unsafe fn of(object: Object) -> Option<Self> {

@@ -53,7 +53,8 @@ unsafe fn describe(mut question: Question, answer: &mut Answer) -> Option<()> {
         b"modal" => return input::describe_modal(question, answer),
         _ => {}
     }
-    let widget = Accessible::with_id(question.number()?.try_into().ok()?)?;
+    let handle = question.number().filter(|&it| it as usize & quick::NO_INTERFACE == 0)?;
+    let widget = Accessible::with_id(handle as c_uint)?;
     answer.field(widget.property(question.word()?)?);
     Some(())
 }

@@ -10,6 +10,9 @@ use crate::toolkits::Role;
 use crate::toolkits::ToolkitBit;
 use crate::toolkits::record::{Record, Value};
 
+/// Marks a handle that is no id of an accessible interface.
+pub const NO_INTERFACE: usize = 1 << 62;
+
 unsafe fn library() -> Object {
     loaded_library(if super::is_version_6() { c"libQt6Quick.so.6" } else { c"libQt5Quick.so.5" })
 }
@@ -43,7 +46,7 @@ pub unsafe fn view_record(
     let number = |name| variant(view, name)?.number();
     let rect = [x, y, number(c"width")?, number(c"height")?].map(|it| (it * scale) as i32);
     let mut record = Record::new(depth, Role::List, rect);
-    (record.handle, record.class) = (view as usize, "QQuickItemView");
+    (record.handle, record.class) = (view as usize | NO_INTERFACE, "QQuickItemView");
     record.name = variant(view, c"objectName")?.text()?;
     record.enabled = number(c"enabled")? != 0.0;
     Some(record)

@@ -74,17 +74,13 @@ impl Walk<'_, '_> {
         let heights = |[_, y, _, height]: [c_int; 4]| y..y.saturating_add(height);
         let place_of = |row| Ok(table.with_cell([row, 0], |cell| self.place(cell)).map(heights));
         let Ok(in_view) = rows_in_view::<Infallible>(heights(own.rect), size, place_of);
-        let [first, last] = self.extent.rows.map(|row| row as c_int);
-        if last == 0 {
+        if self.extent.rows[1] == 0 {
             columns = columns.min(USUAL_COLUMNS);
         }
         if own.role == Role::Table && rows > 0 {
             (0..columns).for_each(|column| _ = self.describe_header(table, column, own.depth + 1));
         }
-        let extra = (first - 1).max(0)..last.min(rows);
-        let before = extra.start..extra.end.min(in_view.start);
-        let after = extra.start.max(in_view.end)..extra.end;
-        for row in before.chain(in_view).chain(after) {
+        for row in self.extent.rows_with(in_view, rows) {
             self.describe_row(table, row, columns, own);
         }
         self.describe_inlays(view, own.depth + 1);

@@ -54,7 +54,10 @@ unsafe fn accessible_root(window: Object) -> Option<Accessible> {
 impl Walk<'_, '_> {
     /// In pixels, from the corner of the X window; none for what takes no room.
     pub unsafe fn place(&self, widget: Accessible) -> Option<[c_int; 4]> {
-        let QRect([left, top, right, bottom]) = widget.rect();
+        self.in_pixels(widget.rect())
+    }
+
+    fn in_pixels(&self, QRect([left, top, right, bottom]): QRect) -> Option<[c_int; 4]> {
         let pixel = |unit: c_int, axis: usize| {
             let exact = (f64::from(unit) - f64::from(self.corner[axis])) * self.scale;
             (exact + 0.5f64.copysign(exact)) as c_int
@@ -98,6 +101,10 @@ impl Walk<'_, '_> {
     unsafe fn visit_children(&mut self, widget: Accessible, own: &Record<QString>) {
         let (depth, mut last_view) = (own.depth + 1, None);
         for child in widget.children() {
+            if let Some(rect) = widget.rect_of_action(child) {
+                self.visit_action(child, rect, own);
+                continue;
+            }
             let view = quick::view_around(child, widget);
             let is_new = core::mem::replace(&mut last_view, view) != view;
             if let Some(record) =
@@ -110,6 +117,19 @@ impl Walk<'_, '_> {
                 self.visit_overflowed(child, own);
             }
         }
+    }
+
+    unsafe fn visit_action(
+        &mut self,
+        action: Accessible,
+        rect: QRect,
+        menu: &Record<QString>,
+    ) -> Option<()> {
+        let mut record = action.record(menu.depth + 1, action.state(), self.in_pixels(rect)?);
+        // The same action in another menu is another widget.
+        record.handle = action.id()? as usize | (menu.handle & 0xff_ffff) << 32;
+        self.answer.record(&record);
+        Some(())
     }
 
     /// Qt hides what a bar has no room for, and does not tell it from what the program has hidden.
