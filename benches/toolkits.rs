@@ -3,7 +3,8 @@
 //!
 //! `cargo bench --bench toolkits [-- TOOLKIT…]`. `SPIKE` names the folder with `xdotool-recipe.sh`;
 //! the default is `../shared/spike`. It needs python3-dogtail, at-spi2-core, xvfb's `xvfb-run`,
-//! xauth, xdotool, gtk-3-examples, gtk-4-examples and qtbase5-examples, and the tests' packages.
+//! xauth, xdotool, gtk2.0-examples, gtk-3-examples, gtk-4-examples and qtbase5-examples, and the
+//! tests' packages.
 
 #[expect(dead_code, reason = "these cases bring their own folder")]
 mod support;
@@ -27,7 +28,7 @@ struct Case {
     suits_dogtail: bool,
 }
 
-fn cases() -> [Case; 8] {
+fn cases() -> [Case; 10] {
     let case = |toolkit, program: &str, labels, suits_dogtail| Case {
         toolkit,
         program: program.into(),
@@ -46,6 +47,8 @@ fn cases() -> [Case; 8] {
         case("gtk4", "gtk4-widget-factory", &["page 2", "page 1"], false),
         case("qt5", &styles, &["Toggle Push Button"], true),
         case("qt6", "/usr/lib/qt6/bin/designer", &["Show this Dialog on Startup"], true),
+        case("gtk2", "gtk-demo", &["Source", "Info"], false),
+        case("swing", &format!("java {ROOT}/tests/programs/Form.java"), &["Bold"], false),
         case("tk", &format!("{ROOT}/tests/programs/form.tcl"), &["Bold"], false),
     ]
 }

@@ -30,6 +30,9 @@ pub struct Args {
     /// List all the text that is drawn, and not only that which no toolkit tells of
     #[arg(long)]
     words: bool,
+    /// Print only where this selector matches; it can be given several times
+    #[arg(long, value_name = "SELECTOR", conflicts_with_all = ["words", "json"])]
+    find: Vec<Selector>,
     /// Have --picture write just this, for `picture:` to find: a selector, or WIDTHxHEIGHT+X+Y
     #[arg(long, value_name = "WHAT", requires = "picture")]
     cut: Option<String>,
@@ -62,7 +65,8 @@ pub fn run(args: Args) -> Result<u8> {
         // The tree at a failing step is what its author needs to see.
         let session = &mut production.player.session;
         let tree = session.widgets().and_then(|mut tree| {
-            session.add_phrases(&mut tree, |it| args.words || it.is_mute()).map(|()| tree)
+            let is_listed = |it: &Widget| args.find.is_empty() && (args.words || it.is_mute());
+            session.add_phrases(&mut tree, is_listed).map(|()| tree)
         });
         if let Ok(tree) = &tree {
             match (&args.picture, &args.cut) {
@@ -70,10 +74,25 @@ pub fn run(args: Args) -> Result<u8> {
                 (Some(path), None) => save_picture(session, tree, path)?,
                 (None, _) => {}
             }
-            say(&if args.json { json(tree)? } else { text(tree) });
+            match &args.find[..] {
+                [] => say(&if args.json { json(tree)? } else { text(tree) }),
+                selectors => selectors.iter().try_for_each(|it| list_matches(session, it))?,
+            }
         }
         played.and(tree).map(|_| 0)
     })
+}
+
+/// One line, with a tab before each rectangle.
+fn list_matches(session: &mut Session, selector: &Selector) -> Result<()> {
+    let selector = selector.clone().beside(Path::new("."));
+    let tree = match selector.names_drawn() {
+        true => session.widgets_with_drawn(&selector)?,
+        false => session.widgets_reaching(&selector)?,
+    };
+    let places = selector.find_all(&tree).into_iter().map(|it| format!("\t{}", it.rect));
+    say(&format!("{selector}{}", String::from_iter(places)));
+    Ok(())
 }
 
 fn cut_out(session: &mut Session, what: &str, path: &Path) -> Result<()> {

@@ -1,7 +1,7 @@
 //! Commands that ask the toolkit: `Expect`, `WaitFor`, `WaitGone` and `Dump`.
 
-use super::waits::wait_for;
 use super::aim::visible_rect;
+use super::waits::wait_for;
 use crate::base::error::{Error, Result};
 use crate::base::source::suggestion;
 use crate::model::{Role, Selector, Widget, quote, readable};

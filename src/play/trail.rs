@@ -10,8 +10,8 @@ pub struct Trail {
     pub name: String,
     /// The nearest widget that its toolkit can tell from all others.
     anchor: Handle,
-    /// From there, the index of each child on the way.
-    steps: Vec<usize>,
+    /// From there, each child on the way, by its index among those of its role.
+    steps: Vec<(Role, usize)>,
     reach: Reach,
 }
 
@@ -27,9 +27,10 @@ impl Trail {
         let (mut steps, mut reach) = (Vec::new(), Reach::VIEW);
         for pair in path[start..].windows(2) {
             let before = pair[0].children.iter().take_while(|it| !std::ptr::eq(*it, pair[1]));
-            steps.push(before.clone().count());
+            let index = before.filter(|it| it.role == pair[1].role).count();
+            steps.push((pair[1].role, index));
             if is_row(pair[1]) {
-                reach = Reach::row(before.filter(|it| is_row(it)).count() + 1);
+                reach = Reach::row(index + 1);
             }
         }
         Self { name: name.to_string(), anchor: path[start].handle.clone(), steps, reach }
@@ -42,8 +43,8 @@ impl Trail {
     /// The path to the widget, unless it has gone.
     pub fn follow<'a>(&self, tree: &'a Widget) -> Option<Vec<&'a Widget>> {
         let mut path = tree.path_to(tree.walk().find(|it| it.handle == self.anchor)?)?;
-        for &step in &self.steps {
-            path.push(path.last()?.children.get(step)?);
+        for &(role, index) in &self.steps {
+            path.push(path.last()?.children.iter().filter(|it| it.role == role).nth(index)?);
         }
         Some(path)
     }

@@ -76,7 +76,9 @@ const FOLDING: &str = "Expect \"fruit\" expanded false\nExpand \"fruit\"\nExpand
 fn rows_are_expanded_and_collapsed_without_being_selected() {
     let scenes =
         [(Gtk3, "tree rtl"), (Gtk4, "tree"), (Gtk4, "list_tree"), (Qt5, "tree"), (Qt6, "tree rtl")];
-    let tk = Suite::with_script(&format!("Launch '{PROGRAMS}/form_crowd.tcl'\n{FOLDING}"));
+    // Tk itself selects a row at a click on its expander.
+    let steps = FOLDING.replace("selected false", "selected");
+    let tk = Suite::with_script(&format!("Launch '{PROGRAMS}/form_crowd.tcl'\n{steps}"));
     for suite in scenes.map(|(toolkit, scene)| toolkit.crowd(scene, FOLDING)).into_iter().chain([
         tk,
         Gtk2.suite(FOLDING),

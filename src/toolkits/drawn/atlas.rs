@@ -25,6 +25,8 @@ pub struct Sample {
     pub x: i32,
     pub y: i32,
     pub coverage: f32,
+    /// That of the next pixel down.
+    pub below: f32,
 }
 
 pub struct Shape {
@@ -53,7 +55,7 @@ impl Shape {
             false => 0.0,
         };
         let all = || {
-            (-1..height).flat_map(|y| (0..width).map(move |x| Sample { x, y, coverage: at(x, y) }))
+            (-1..height).flat_map(|y| (0..width).map(move |x| Sample { x, y, coverage: at(x, y), below: at(x, y + 1) }))
         };
         let merit = |it: &Sample| {
             let is_at_side = width > 3 && (it.x == 0 || it.x == width - 1);
@@ -62,7 +64,7 @@ impl Shape {
         let anchor = all().reduce(|best, it| if merit(&it) > merit(&best) { it } else { best })?;
         let above_anchor = at(anchor.x, anchor.y - 1);
         let step = Some(anchor.coverage - above_anchor).filter(|&step| step > 0.15)?;
-        let is_guarded = |&Sample { x, y, coverage }: &Sample| {
+        let is_guarded = |&Sample { x, y, coverage, .. }: &Sample| {
             let is_ink = |x, y| at(x, y) > 0.3;
             let is_enclosed = (0..x).any(|it| is_ink(it, y)) && (x..width).any(|it| is_ink(it, y));
             coverage == 0.0 && (is_enclosed || is_ink(x, y - 1) || is_ink(x, y + 1))
@@ -101,14 +103,24 @@ pub struct Atlas {
 
 impl Atlas {
     /// Takes a byte of coverage for each pixel.
-    pub fn add(&mut self, header: Header, pixels: &[u8]) -> Option<()> {
+    pub fn add(&mut self, header: Header, pixels: &[u8]) {
+        self.add_columns(header, pixels, header.width);
+        // At the end of a label, a column that hangs over the glyph's advance may be cut off.
+        let within = header.advance - header.left;
+        let overhang = pixels.iter().skip(within.max(0) as usize).step_by(header.width.max(1) as usize);
+        if within > 2 && within + 1 == header.width && overhang.max() > Some(&60) {
+            self.add_columns(header, pixels, within);
+        }
+    }
+
+    fn add_columns(&mut self, header: Header, pixels: &[u8], width: i32) -> Option<()> {
         const FAINTEST: u8 = 12;
         let at = |x: i32, y: i32| pixels[(y * header.width + x) as usize];
         let span = |length: i32, has_ink: &dyn Fn(i32) -> bool| {
             Some((0..length).find(|&it| has_ink(it))?..(0..length).rfind(|&it| has_ink(it))? + 1)
         };
-        let columns = span(header.width, &|x| (0..header.height).any(|y| at(x, y) >= FAINTEST))?;
-        let rows = span(header.height, &|y| (0..header.width).any(|x| at(x, y) >= FAINTEST))?;
+        let columns = span(width, &|x| (0..header.height).any(|y| at(x, y) >= FAINTEST))?;
+        let rows = span(header.height, &|y| (0..width).any(|x| at(x, y) >= FAINTEST))?;
         let cropped = rows.clone().flat_map(|y| columns.clone().map(move |x| at(x, y)));
         let key = (columns.len() as i32, cropped.collect::<Vec<_>>());
         if !self.known.contains_key(&key) {

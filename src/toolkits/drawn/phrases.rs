@@ -177,13 +177,18 @@ fn phrase(page: &Page, baseline: i32, letters: &[Letter]) -> Phrase {
     Phrase { glyphs, baseline, is_text: letters.iter().any(is_telling) }
 }
 
+/// The gap that ends a phrase, in tenths of the font's size.
+pub const WIDE_GAP: i32 = 9;
+/// The widest that a space in wanted words may be: a few spaces of a terminal.
+pub const WIDEST_SPACE: i32 = 25;
+
 /// From the top down, and from left to right.
-pub fn phrases(page: &Page) -> Vec<Phrase> {
+pub fn phrases(page: &Page, gap: i32) -> Vec<Phrase> {
     let mut all = Vec::new();
     for (baseline, mut line) in lines(&page.spots) {
         line.sort_by_key(|it| 2 * it.spot.rect.x + it.spot.rect.width);
         drop_underlines(&mut line);
-        let runs = line.chunk_by(|a, b| 10 * a.gap_to(b) < 9 * a.size().max(b.size()));
+        let runs = line.chunk_by(|a, b| 10 * a.gap_to(b) < gap * a.size().max(b.size()));
         all.extend(runs.map(|letters| phrase(page, baseline, letters)));
     }
     all

@@ -1,15 +1,18 @@
 //! Reads a picture with an atlas: all of an area, or only around where some words might be.
 
 use super::atlas::{Atlas, Shape};
-use super::phrases::{Phrase, Words, phrases};
+use super::phrases::{Phrase, WIDE_GAP, WIDEST_SPACE, Words, phrases};
 use super::spotting::{Page, Plane, Spot};
 use crate::base::geometry::Rect;
 use crate::visual::Picture;
 
 impl Atlas {
     pub fn read(&self, picture: &Picture, area: Rect) -> Vec<Phrase> {
-        let shapes: Vec<_> = self.shapes.iter().collect();
-        phrases(&Page::of(Plane::of(picture, area), &shapes))
+        phrases(&self.page(picture, area), WIDE_GAP)
+    }
+
+    fn page(&self, picture: &Picture, area: Rect) -> Page<'_> {
+        Page::of(Plane::of(picture, area), &Vec::from_iter(&self.shapes))
     }
 
     /// Looks for a few of the letters, and reads only where they share a line.
@@ -51,10 +54,9 @@ impl Atlas {
                 before + after,
                 2 * size,
             );
-            let read = self.read(picture, around);
-            found.extend(
-                read.iter().flat_map(|phrase| phrase.find(wanted)).filter(holds_seed).take(1),
-            );
+            let page = self.page(picture, around);
+            let mut read = [WIDE_GAP, WIDEST_SPACE].into_iter().flat_map(|gap| phrases(&page, gap));
+            found.extend(read.find_map(|phrase| phrase.find(wanted).find(holds_seed)));
         }
         found.sort_by_key(|it| (it.rect.bottom(), it.rect.x));
         found
@@ -141,7 +143,7 @@ mod tests {
     fn a_wide_gap_ends_a_phrase() {
         let picture = drawn("R12   R12 P3", [0, 0xff_ffff]);
         assert_eq!(places(&atlas(' '), &picture, "R12"), [(0, true), (6, false)]);
-        assert_eq!(places(&atlas(' '), &picture, "R12 R12"), []);
+        assert_eq!(places(&atlas(' '), &picture, "R12 R12"), [(0, false)]);
     }
 
     #[test]

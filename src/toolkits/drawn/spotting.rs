@@ -3,6 +3,7 @@
 use super::atlas::{Sample, Shape, WINDOW, WINDOW_LEFT};
 use crate::base::geometry::Rect;
 use crate::visual::Picture;
+use std::collections::HashSet;
 
 /// In brightness, from 0 to 255.
 const LEAST_STEP: u8 = 14;
@@ -101,32 +102,59 @@ impl Plane {
         spots
     }
 
-    fn fit<'a>(&self, shape: &'a Shape, x: i32, y: i32, levels: [u8; 2]) -> Option<Spot<'a>> {
-        let [above, own] = levels.map(f32::from);
-        let contrast = (own - above) / (shape.anchor.coverage - shape.above_anchor);
-        let (x, y) = (x - shape.anchor.x, y - shape.anchor.y);
-        let is_inside = x >= 0
-            && y >= 1
-            && x + shape.width <= self.area.width
-            && y + shape.height <= self.area.height;
-        (is_inside && (LEAST_CONTRAST..400.0).contains(&contrast.abs())).then_some(())?;
-        let (ground, scale) = (above - contrast * shape.above_anchor, contrast.recip());
-        let seen = |it: &Sample| {
-            let level = self.levels[((y + it.y) * self.area.width + x + it.x) as usize];
-            ((f32::from(level) - ground) * scale).max(0.0)
+    /// Whether most pixels around `rect` are plain ground. The gaps between letters have shapes too,
+    /// but lie on no ground.
+    fn is_on_ground(&self, rect: Rect, ground: f32, contrast: f32) -> bool {
+        let is_ground = |&(x, y): &(i32, i32)| {
+            let level = self.index(x, y).map_or(ground, |at| self.levels[at].into());
+            ((level - ground) / contrast).abs() < TOLERANCE
         };
+        let row = |y| (rect.x - 1..=rect.right()).map(|x| (x, y)).filter(is_ground).count() as i32;
+        let column = |x| (rect.y..rect.bottom()).map(|y| (x, y)).filter(is_ground).count() as i32;
+        let above = row(rect.y - 1);
+        let all = above + row(rect.bottom()) + column(rect.x - 1) + column(rect.right());
+        2 * above >= rect.width + 2 && all >= rect.width + rect.height + 2
+    }
+
+    /// With its anchor at a pixel, whose brightness comes after that of the one above.
+    fn fit<'a>(&self, shape: &'a Shape, x: i32, y: i32, levels: [u8; 2]) -> Option<Spot<'a>> {
+        let ([above, own], anchor) = (levels.map(f32::from), shape.anchor);
+        let (left, top) = (self.area.x + x - anchor.x, self.area.y + y - anchor.y);
+        let higher = f32::from(self.levels[self.index(left + anchor.x, top - 2)?]);
+        self.index(left, top).and(self.index(left + shape.width, top + shape.height))?;
+        let contrast = (own - above) / (anchor.coverage - shape.above_anchor);
+        let (rect, ground) = (Rect::new(left, top, shape.width, shape.height), above - contrast * shape.above_anchor);
+        let plain = Spot { shape, rect, ground, contrast, merit: 0.0 };
+        self.weigh(plain, 0.0).or_else(|| {
+            // Light text on a coloured button has a dark copy of itself one pixel higher.
+            let contrast = (own - higher) / anchor.coverage;
+            let shadow = ((above - higher) / contrast - shape.above_anchor) / anchor.coverage;
+            (shape.height > 2 && (-0.7..-0.1).contains(&shadow)).then_some(())?;
+            self.weigh(Spot { ground: higher, contrast, ..plain }, shadow)
+        })
+    }
+
+    /// Gives a spot its merit, if the pixels bear it out. `shadow` is the coverage that full ink adds
+    /// to the pixel above it.
+    fn weigh<'a>(&self, spot: Spot<'a>, shadow: f32) -> Option<Spot<'a>> {
+        let Spot { shape, rect, ground, contrast, .. } = spot;
+        (LEAST_CONTRAST..400.0).contains(&contrast.abs()).then_some(())?;
+        let (corner, scale) = (self.index(rect.x, rect.y)? as i32, contrast.recip());
         let (mut lacking, mut surplus, mut gain) = (0.0, 0.0, 0.0);
-        for sample in shape.ink.iter().chain(&shape.guard) {
-            let off = seen(sample) - sample.coverage;
+        for &Sample { x, y, coverage, below } in shape.ink.iter().chain(&shape.guard) {
+            let level = f32::from(self.levels[(corner + y * self.area.width + x) as usize]);
+            let seen = (level - ground) * scale - (1.0 - coverage) * below * shadow;
+            let off = seen.max(0.0) - coverage;
             *(if off < 0.0 { &mut lacking } else { &mut surplus }) += off * off;
             if off < -TOLERANCE || lacking > 0.025 * shape.energy || surplus > 0.4 * shape.energy {
                 return None;
             }
-            gain += sample.coverage * (sample.coverage + 2.0 * off.min(0.1));
+            gain += coverage * (coverage + 2.0 * off.min(0.1));
         }
-        let rect = Rect::new(self.area.x + x, self.area.y + y, shape.width, shape.height);
+        let rise = i32::from(shadow != 0.0);
+        let with_shadow = Rect { y: rect.y - rise, height: rect.height + rise, ..rect };
         let merit = (gain - 6.0 * lacking - surplus) * contrast * contrast;
-        Some(Spot { shape, rect, ground, contrast, merit })
+        self.is_on_ground(with_shadow, ground, contrast).then_some(Spot { merit, ..spot })
     }
 }
 
@@ -155,18 +183,40 @@ impl<'a> Page<'a> {
         let mut all = plane.spots(shapes);
         all.sort_by(|a, b| b.merit.total_cmp(&a.merit));
         let mut page = Self { explained: vec![0.0; plane.levels.len()], plane, spots: Vec::new() };
-        all.retain(|spot| {
-            let shared = |(at, coverage): (usize, f32)| page.explained[at].min(coverage);
-            let is_free = page.pixels(spot).map(shared).sum::<f32>() < 0.22 * spot.shape.mass;
-            if is_free {
-                page.paint(spot, 1.0);
+        // A piece of a frame or an icon may push letters aside before it is found out.
+        let identity = |spot: &Spot| (spot.rect, std::ptr::from_ref(spot.shape));
+        let dropped: HashSet<_> = page.choose(&all).iter().map(identity).collect();
+        all.retain(|spot| !dropped.contains(&identity(spot)));
+        page.choose(&all);
+        page
+    }
+
+    /// Keeps the best of those that overlap, and returns the winners that do not stand free.
+    fn choose(&mut self, best_first: &[Spot<'a>]) -> Vec<Spot<'a>> {
+        self.explained.fill(0.0);
+        // For each pixel, the contrast of the first spot whose rectangle holds it.
+        let (mut owners, mut winners) = (vec![0.0; self.explained.len()], Vec::new());
+        for spot in best_first {
+            let shared = |(at, coverage): (usize, f32)| self.explained[at].min(coverage);
+            // What lies inside a letter in other colours is its counter or its shadow.
+            let is_foreign = |&(at, _): &(usize, f32)| owners[at] != 0.0 && spot.contrast / owners[at] < 0.5;
+            if self.pixels(spot).map(shared).sum::<f32>() >= 0.22 * spot.shape.mass
+                || 2 * self.pixels(spot).filter(is_foreign).count() >= spot.shape.ink.len()
+            {
+                continue;
             }
-            is_free
-        });
-        let (kept, dropped): (Vec<_>, Vec<_>) =
-            all.into_iter().partition(|it| page.stands_free(it));
-        dropped.iter().for_each(|spot| page.paint(spot, -1.0));
-        Self { spots: kept, ..page }
+            self.paint(spot, 1.0);
+            let Rect { x, y, width, height } = spot.rect;
+            for start in (y..y + height).filter_map(|y| self.plane.index(x, y)) {
+                let unowned = owners[start..][..width as usize].iter_mut().filter(|it| **it == 0.0);
+                unowned.for_each(|owner| *owner = spot.contrast);
+            }
+            winners.push(*spot);
+        }
+        let dropped: Vec<_>;
+        (self.spots, dropped) = winners.into_iter().partition(|it| self.stands_free(it));
+        dropped.iter().for_each(|spot| self.paint(spot, -1.0));
+        dropped
     }
 
     fn pixels(&self, spot: &Spot<'a>) -> impl Iterator<Item = (usize, f32)> + use<'a> {

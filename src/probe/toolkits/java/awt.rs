@@ -75,7 +75,8 @@ impl Walk<'_, '_> {
             peer_of(choice.component).filter(|it| it.flag_field(c"unfurled") == Some(true))?;
         let pop_up = peer.field(c"unfurledChoice", c"Lsun/awt/X11/XChoicePeer$UnfurledChoice;")?;
         let rows = peer.field(c"helper", c"Lsun/awt/X11/ListHelper;")?;
-        let (width, height) = (pop_up.number(c"getWidth")?, rows.number(c"getItemHeight")?);
+        let margins = 2 * rows.number_field(c"ITEM_MARGIN")?;
+        let (width, height) = (pop_up.number(c"getWidth")?, rows.number(c"getItemHeight")? + margins);
         let mut owner = Owner { corner: [0; 2], ..*choice };
         let list = self.part(&owner, Role::List, [0, 0, width, pop_up.number(c"getHeight")?]);
         self.answer.record(&Record {
@@ -86,7 +87,7 @@ impl Walk<'_, '_> {
         owner.depth += 1;
         self.describe_items(
             &owner,
-            [0, 1 - rows.number(c"firstDisplayedIndex")? * height, width, height],
+            [0, margins - rows.number(c"firstDisplayedIndex")? * height, width, height],
         )
     }
 

@@ -9,8 +9,8 @@ macro_rules! toolkit {
     ($($signature:tt)*) => { function!(core::ptr::null_mut(), $($signature)*) };
 }
 
-mod input;
 mod athena;
+mod input;
 mod parts;
 mod pending;
 mod records;
