@@ -69,8 +69,8 @@ fn a_far_cell_is_clicked_in_either_direction() {
 }
 
 const FOLDING: &str = "Expect \"fruit\" expanded false\nExpand \"fruit\"\nExpand \"fruit\"\n\
-    Expand \"citrus\"\nExpect \"lime\" enabled\nCollapse \"fruit\"\nWaitGone \"citrus\"\n\
-    Expect \"fruit\" selected false\nExpand \"salt\"";
+    Expand \"citrus\"\nExpect \"lime\" enabled\nExpect \"citrus\" selected false\n\
+    Collapse \"fruit\"\nWaitGone \"citrus\"\nExpand \"salt\"";
 
 #[test]
 fn rows_are_expanded_and_collapsed_without_being_selected() {

@@ -55,7 +55,9 @@ impl Shape {
             false => 0.0,
         };
         let all = || {
-            (-1..height).flat_map(|y| (0..width).map(move |x| Sample { x, y, coverage: at(x, y), below: at(x, y + 1) }))
+            (-1..height).flat_map(|y| {
+                (0..width).map(move |x| Sample { x, y, coverage: at(x, y), below: at(x, y + 1) })
+            })
         };
         let merit = |it: &Sample| {
             let is_at_side = width > 3 && (it.x == 0 || it.x == width - 1);
@@ -107,7 +109,8 @@ impl Atlas {
         self.add_columns(header, pixels, header.width);
         // At the end of a label, a column that hangs over the glyph's advance may be cut off.
         let within = header.advance - header.left;
-        let overhang = pixels.iter().skip(within.max(0) as usize).step_by(header.width.max(1) as usize);
+        let overhang =
+            pixels.iter().skip(within.max(0) as usize).step_by(header.width.max(1) as usize);
         if within > 2 && within + 1 == header.width && overhang.max() > Some(&60) {
             self.add_columns(header, pixels, within);
         }

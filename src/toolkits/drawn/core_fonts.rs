@@ -36,9 +36,12 @@ impl CoreFonts {
             }
         }
         let display = &desktop.display;
-        // The server compares a wanted type with numbers of its own, so all are asked for.
-        let everything = ResourceIdSpec { resource: 0, type_: 0 };
-        let sizes = display.x.res_query_resource_bytes(0, &[everything])?.reply()?.sizes;
+        // X.Org compares a wanted type with its own numbers, and not with atoms. Asking for every
+        // type would have it measure windows and pens too, at some of which it crashes.
+        const FONT_IN_X_ORG: u32 = 4;
+        let fonts = [FONT_IN_X_ORG, AtomEnum::FONT.into()]
+            .map(|type_| ResourceIdSpec { resource: 0, type_ });
+        let sizes = display.x.res_query_resource_bytes(0, &fonts)?.reply()?.sizes;
         let resources = sizes.iter().map(|it| it.size.spec);
         let mut fonts: Vec<_> = resources
             .filter(|it| it.type_ == u32::from(AtomEnum::FONT))

@@ -20,6 +20,13 @@ impl Letter<'_> {
         self.readings[0].size
     }
 
+    /// Whether it is more than a stroke or a dot, which any drawing has.
+    fn is_telling(&self) -> bool {
+        let Rect { width, height, .. } = self.spot.rect;
+        let is_solid = self.spot.shape.mass >= 0.8 * (width * height) as f32;
+        self.readings[0].text.starts_with(char::is_alphanumeric) && width > 2 && !is_solid
+    }
+
     fn is_low_line(&self) -> bool {
         self.spot.rect.height <= 2 && self.readings[0].top <= 0
     }
@@ -45,7 +52,7 @@ pub struct Phrase {
     /// A space is a glyph too.
     glyphs: Vec<Glyph>,
     pub baseline: i32,
-    /// Whether it has more in it than strokes and dots, which any drawing has.
+    /// Whether it has more in it than strokes and dots.
     pub is_text: bool,
 }
 
@@ -156,8 +163,16 @@ fn phrase(page: &Page, baseline: i32, letters: &[Letter]) -> Phrase {
             page.has_unread_ink(&letter.spot, Rect::new(x, baseline - height, width, height))
                 .then(|| mark(UNREAD, rect))
         };
+        let [before, after] = [unread(first, true), unread(last, false)];
+        // Strokes amid other ink are part of a drawing.
+        if (before.is_some() || after.is_some())
+            && !word.iter().any(Letter::is_telling)
+            && letters.len() > word.len()
+        {
+            continue;
+        }
         glyphs.extend((!glyphs.is_empty()).then(|| mark(" ", first.spot.rect)));
-        glyphs.extend(unread(first, true));
+        glyphs.extend(before);
         let is_lower_case =
             word.iter().skip(1).any(|it| it.readings[0].text.starts_with(char::is_lowercase));
         for (index, letter) in word.iter().enumerate() {
@@ -166,15 +181,9 @@ fn phrase(page: &Page, baseline: i32, letters: &[Letter]) -> Phrase {
             texts.sort_by_key(|it| !(is_lower_case && index > 0 && it == "l"));
             glyphs.push(Glyph { texts, rect: letter.spot.rect });
         }
-        glyphs.extend(unread(last, false));
+        glyphs.extend(after);
     }
-    let is_telling = |it: &Letter| {
-        let Rect { width, height, .. } = it.spot.rect;
-        it.readings[0].text.starts_with(char::is_alphanumeric)
-            && width > 2
-            && it.spot.shape.mass < 0.8 * (width * height) as f32
-    };
-    Phrase { glyphs, baseline, is_text: letters.iter().any(is_telling) }
+    Phrase { glyphs, baseline, is_text: letters.iter().any(Letter::is_telling) }
 }
 
 /// The gap that ends a phrase, in tenths of the font's size.

@@ -3,7 +3,6 @@
 use super::atlas::{Sample, Shape, WINDOW, WINDOW_LEFT};
 use crate::base::geometry::Rect;
 use crate::visual::Picture;
-use std::collections::HashSet;
 
 /// In brightness, from 0 to 255.
 const LEAST_STEP: u8 = 14;
@@ -123,7 +122,10 @@ impl Plane {
         let higher = f32::from(self.levels[self.index(left + anchor.x, top - 2)?]);
         self.index(left, top).and(self.index(left + shape.width, top + shape.height))?;
         let contrast = (own - above) / (anchor.coverage - shape.above_anchor);
-        let (rect, ground) = (Rect::new(left, top, shape.width, shape.height), above - contrast * shape.above_anchor);
+        let (rect, ground) = (
+            Rect::new(left, top, shape.width, shape.height),
+            above - contrast * shape.above_anchor,
+        );
         let plain = Spot { shape, rect, ground, contrast, merit: 0.0 };
         self.weigh(plain, 0.0).or_else(|| {
             // Light text on a coloured button has a dark copy of itself one pixel higher.
@@ -170,11 +172,17 @@ pub struct Spot<'a> {
     merit: f32,
 }
 
+impl Spot<'_> {
+    fn tone(&self) -> usize {
+        usize::from(self.contrast > 0.0)
+    }
+}
+
 /// The spots that explain a plane best, each of which stands free of other ink.
 pub struct Page<'a> {
     plane: Plane,
-    /// For each pixel, the coverage of the spots on it.
-    explained: Vec<f32>,
+    /// For each pixel, the coverage of the dark spots on it, and of the light ones.
+    explained: Vec<[f32; 2]>,
     pub spots: Vec<Spot<'a>>,
 }
 
@@ -182,41 +190,39 @@ impl<'a> Page<'a> {
     pub fn of(plane: Plane, shapes: &[&'a Shape]) -> Self {
         let mut all = plane.spots(shapes);
         all.sort_by(|a, b| b.merit.total_cmp(&a.merit));
-        let mut page = Self { explained: vec![0.0; plane.levels.len()], plane, spots: Vec::new() };
-        // A piece of a frame or an icon may push letters aside before it is found out.
-        let identity = |spot: &Spot| (spot.rect, std::ptr::from_ref(spot.shape));
-        let dropped: HashSet<_> = page.choose(&all).iter().map(identity).collect();
-        all.retain(|spot| !dropped.contains(&identity(spot)));
-        page.choose(&all);
+        let mut page =
+            Self { explained: vec![[0.0; 2]; plane.levels.len()], plane, spots: Vec::new() };
+        all.retain(|spot| {
+            let shared =
+                |(at, coverage): (usize, f32)| page.explained[at][spot.tone()].min(coverage);
+            let is_free = page.pixels(spot).map(shared).sum::<f32>() < 0.22 * spot.shape.mass;
+            if is_free {
+                page.paint(spot, 1.0);
+            }
+            is_free
+        });
+        let (kept, dropped): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|it| page.stands_free(it));
+        dropped.iter().for_each(|spot| page.paint(spot, -1.0));
+        page.spots = page.without_counters(kept);
         page
     }
 
-    /// Keeps the best of those that overlap, and returns the winners that do not stand free.
-    fn choose(&mut self, best_first: &[Spot<'a>]) -> Vec<Spot<'a>> {
-        self.explained.fill(0.0);
-        // For each pixel, the contrast of the first spot whose rectangle holds it.
-        let (mut owners, mut winners) = (vec![0.0; self.explained.len()], Vec::new());
-        for spot in best_first {
-            let shared = |(at, coverage): (usize, f32)| self.explained[at].min(coverage);
-            // What lies inside a letter in other colours is its counter or its shadow.
-            let is_foreign = |&(at, _): &(usize, f32)| owners[at] != 0.0 && spot.contrast / owners[at] < 0.5;
-            if self.pixels(spot).map(shared).sum::<f32>() >= 0.22 * spot.shape.mass
-                || 2 * self.pixels(spot).filter(is_foreign).count() >= spot.shape.ink.len()
-            {
-                continue;
-            }
-            self.paint(spot, 1.0);
+    /// What lies inside a better spot, in other colours, is its counter or its shadow.
+    fn without_counters(&self, mut best_first: Vec<Spot<'a>>) -> Vec<Spot<'a>> {
+        // For each pixel, the contrast of the spot whose rectangle holds it.
+        let mut owners = vec![0.0; self.explained.len()];
+        best_first.retain(|spot| {
+            let is_foreign =
+                |&(at, _): &(usize, f32)| owners[at] != 0.0 && spot.contrast / owners[at] < 0.5;
+            let is_own = 2 * self.pixels(spot).filter(is_foreign).count() < spot.shape.ink.len();
             let Rect { x, y, width, height } = spot.rect;
-            for start in (y..y + height).filter_map(|y| self.plane.index(x, y)) {
-                let unowned = owners[start..][..width as usize].iter_mut().filter(|it| **it == 0.0);
-                unowned.for_each(|owner| *owner = spot.contrast);
+            for start in (y..y + height).filter_map(|y| self.plane.index(x, y)).filter(|_| is_own) {
+                owners[start..][..width as usize].fill(spot.contrast);
             }
-            winners.push(*spot);
-        }
-        let dropped: Vec<_>;
-        (self.spots, dropped) = winners.into_iter().partition(|it| self.stands_free(it));
-        dropped.iter().for_each(|spot| self.paint(spot, -1.0));
-        dropped
+            is_own
+        });
+        best_first
     }
 
     fn pixels(&self, spot: &Spot<'a>) -> impl Iterator<Item = (usize, f32)> + use<'a> {
@@ -226,14 +232,15 @@ impl<'a> Page<'a> {
     }
 
     fn paint(&mut self, spot: &Spot<'a>, sign: f32) {
-        self.pixels(spot).for_each(|(at, coverage)| self.explained[at] += sign * coverage);
+        self.pixels(spot)
+            .for_each(|(at, coverage)| self.explained[at][spot.tone()] += sign * coverage);
     }
 
     /// The coverage of a pixel in the colours of `spot`, and how much of that no spot explains.
     fn ink(&self, spot: &Spot, x: i32, y: i32) -> [f32; 2] {
         let Some(at) = self.plane.index(x, y) else { return [0.0; 2] };
         let seen = ((f32::from(self.plane.levels[at]) - spot.ground) / spot.contrast).min(1.0);
-        [seen, (seen - self.explained[at] - TOLERANCE).max(0.0)]
+        [seen, (seen - self.explained[at][spot.tone()] - TOLERANCE).max(0.0)]
     }
 
     fn is_rule(&self, spot: &Spot, mut pixels: impl Iterator<Item = (i32, i32)>) -> bool {

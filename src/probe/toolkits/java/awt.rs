@@ -76,7 +76,8 @@ impl Walk<'_, '_> {
         let pop_up = peer.field(c"unfurledChoice", c"Lsun/awt/X11/XChoicePeer$UnfurledChoice;")?;
         let rows = peer.field(c"helper", c"Lsun/awt/X11/ListHelper;")?;
         let margins = 2 * rows.number_field(c"ITEM_MARGIN")?;
-        let (width, height) = (pop_up.number(c"getWidth")?, rows.number(c"getItemHeight")? + margins);
+        let (width, height) =
+            (pop_up.number(c"getWidth")?, rows.number(c"getItemHeight")? + margins);
         let mut owner = Owner { corner: [0; 2], ..*choice };
         let list = self.part(&owner, Role::List, [0, 0, width, pop_up.number(c"getHeight")?]);
         self.answer.record(&Record {
