@@ -64,7 +64,8 @@ pub fn run(args: Args) -> Result<u8> {
     Rehearsal::of(&test, &script).visit(is_wanted, |production, played| {
         // The tree at a failing step is what its author needs to see.
         let session = &mut production.player.session;
-        let tree = session.widgets().and_then(|mut tree| {
+        let tree = session.widgets().and_then(|tree| {
+            let mut tree = session.with_late_pages(tree, Session::widgets, |_| false)?;
             let is_listed = |it: &Widget| args.find.is_empty() && (args.words || it.is_mute());
             session.add_phrases(&mut tree, is_listed).map(|()| tree)
         });

@@ -39,6 +39,10 @@ pub struct Quirks {
     pub has_overflowed: bool,
     /// It is the button that shows what its bar has no room for.
     pub shows_overflow: bool,
+    /// Its toolkit says that none of it shows, though it has a place.
+    pub is_off_screen: bool,
+    /// It holds a web page, which another process describes a moment after it is asked or changed.
+    pub is_described_late: bool,
     /// It is an X window of which no toolkit tells anything.
     pub is_bare_window: bool,
     /// It is drawn words that have others close beside them.

@@ -122,10 +122,30 @@ impl Session {
             return Ok(tree);
         }
         if !self.is_paced() {
+            let is_found = |tree: &Widget| !selector.find_all(tree).is_empty();
+            let tree =
+                self.with_late_pages(tree, |session| session.widgets_reaching(selector), is_found)?;
             return self.require_first_window().map(|()| tree);
         }
         self.wait_for_widgets(|_, tree| Ok(!selector.find_all(tree).is_empty()))?;
         self.widgets_reaching(selector)
+    }
+
+    /// `tree`, or if that has a web page and is not `is_enough`, what `look` finds a moment later.
+    pub fn with_late_pages(
+        &mut self,
+        mut tree: Widget,
+        look: impl Fn(&mut Self) -> Result<Widget>,
+        is_enough: impl Fn(&Widget) -> bool,
+    ) -> Result<Widget> {
+        const MOMENT: std::time::Duration = std::time::Duration::from_millis(500);
+        for _ in 0..2 {
+            if tree.walk().any(|it| it.quirks.is_described_late) && !is_enough(&tree) {
+                self.wait(MOMENT)?;
+                tree = look(self)?;
+            }
+        }
+        Ok(tree)
     }
 
     /// Lets time pass until `holds`, for at most the `wait_limit` setting. False if it never did.

@@ -82,3 +82,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_pattern_is_one_piece_and_matches_a_whole_label() {
+    use xqa::model::{Role, Selector, Widget};
+    let window = Widget { role: Role::Window, label: "a/b.txt - Ed".into(), ..Widget::default() };
+    for (text, count) in
+        [(r"window:/a\/b\.txt - .*/[1]", 1), ("window:/txt/", 0), ("window:/a|Ed/", 0)]
+    {
+        let selector: Selector = text.parse().unwrap();
+        assert_eq!((selector.find_all(&window).len(), selector.to_string()), (count, text.into()));
+    }
+    assert!("window:/a)(b/".parse::<Selector>().unwrap_err().contains("is no pattern"));
+}

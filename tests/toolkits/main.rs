@@ -6,6 +6,7 @@ mod drawn;
 mod java;
 mod menus;
 mod motion;
+mod newest;
 mod pixels;
 mod pointer;
 mod quick;

@@ -53,3 +53,10 @@ fn a_picture_holds_an_open_menu_and_leaves_it_open() {
         assert!(has_entry(&open.pixels) && !has_entry(&closed.pixels));
     }
 }
+
+#[test]
+fn any_button_that_names_an_athena_menu_opens_it() {
+    let steps = "Launch gv page.ps\nFixture page.ps\nMenu \"Portrait\" \"Landscape\"\n\
+                 Expect orientationButton words \"Landscape\"";
+    Suite::with_script(steps).write("page.ps", "%!PS\nshowpage\n").play().exits(0);
+}

@@ -37,3 +37,11 @@ fn its_spinner_turns_and_repeats_exactly() {
     suite.record();
     assert_ne!(suite.pictures()[0], suite.pictures()[1]);
 }
+
+#[test]
+fn a_list_view_is_named_and_searched() {
+    let launch = format!("Launch /usr/lib/qt6/bin/qml '{}/form_list.qml'", crate::PROGRAMS);
+    let suite =
+        Suite::with_script(&format!("{launch}\nClick list:lands.\"land 47\"\nClick \"land 2\""));
+    assert!(crate::output_of(&suite).ends_with("qml: land 47\nqml: land 2\n"));
+}

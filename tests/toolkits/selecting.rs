@@ -28,3 +28,10 @@ fn a_value_that_cannot_be_set_fails() {
     Motif.play("Select fruit \"fruit 81\"").exits(1).says("`fruit` has no \"fruit 81\"");
     Motif.play("Select Apply 1").exits(1).says("is a button");
 }
+
+#[test]
+fn the_items_of_an_athena_list_are_selected() {
+    let script = "Launch form_list\nSelect names \"pear\"\nExpect names value \"pear\"";
+    let suite = crate::support::Suite::with_script(script);
+    assert_eq!(output_of(suite.compile("form_list", &["-lXaw", "-lXt", "-lX11"])), "pear\n");
+}

@@ -24,8 +24,10 @@ pub fn handle(peer: &mut Peer, message: Message, address: &str) {
                     .then_some((field::ERROR_NAME, "org.freedesktop.DBus.Error.UnknownMethod")),
             );
             peer.send(kind, message.serial, &fields, &body.unwrap_or_default());
-            if message.member == "GetRegisteredEvents" {
-                stop_listening(peer);
+            match &*message.member {
+                "GetRegisteredEvents" => stop_listening(peer),
+                "Embed" => announce_reader(peer),
+                _ => {}
             }
         }
         message::SIGNAL if message.member == "StateChanged" => {
@@ -76,4 +78,10 @@ fn stop_listening(peer: &mut Peer) {
         ];
         peer.send(message::SIGNAL, 0, &fields, &Body::of("ss").text(OWN_NAME).text(EVENTS));
     }
+}
+
+/// Chromium and Electron describe their pages only once they are asked what a screen reader asks.
+/// That is done as they come, so that a page is ready by the first step that names a part of it.
+fn announce_reader(peer: &mut Peer) {
+    peer.call(":1.1", ROOT, ["org.a11y.atspi.Accessible", "GetRelationSet"], &Body::default());
 }

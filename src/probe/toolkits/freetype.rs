@@ -40,6 +40,13 @@ struct Slot {
     outline: usize,
 }
 
+impl Slot {
+    /// From the pen to the top left corner of its outline as that was loaded, in pixels.
+    fn bearings(&self) -> [c_int; 2] {
+        [self.metrics[2] >> 6, (self.metrics[3] + 63) >> 6].map(|it| it as c_int)
+    }
+}
+
 #[repr(C)]
 struct Face {
     before: [usize; 19],
@@ -188,7 +195,10 @@ unsafe fn note(
 
 unsafe fn note_if_drawn(slot: &Slot, caller: *const c_void) {
     if slot.format == u32::from_be_bytes(*b"bits") {
-        keeping_errno(|| _ = note(slot, &slot.bitmap, [slot.left, slot.top], caller));
+        // WebRender moves each outline to the origin first.
+        let is_moved = slot.left == 0 && slot.top as c_uint == slot.bitmap.rows;
+        let corner = if is_moved { slot.bearings() } else { [slot.left, slot.top] };
+        keeping_errno(|| _ = note(slot, &slot.bitmap, corner, caller));
     }
 }
 
@@ -233,8 +243,7 @@ unsafe extern "C" fn render_outline(
     let address = outline.wrapping_sub(core::mem::offset_of!(Slot, outline));
     if error == 0 && LOADED[address % LOADED.len()].load(SeqCst) == address {
         let slot = &*(address as *const Slot);
-        let corner = [slot.metrics[2] >> 6, (slot.metrics[3] + 63) >> 6].map(|it| it as c_int);
-        keeping_errno(|| _ = note(slot, &*bitmap, corner, caller));
+        keeping_errno(|| _ = note(slot, &*bitmap, slot.bearings(), caller));
     }
     error
 }

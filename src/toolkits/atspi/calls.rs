@@ -5,6 +5,7 @@ use crate::desktop::bus::{Body, Call, Message, Values};
 use crate::model::Role;
 
 const ACCESSIBLE: &str = "org.a11y.atspi.Accessible";
+pub const TEXT: &str = "org.a11y.atspi.Text";
 pub const TABLE: &str = "org.a11y.atspi.Table";
 
 fn plain<'a>(path: &'a str, member: &'static str) -> Call<'a> {
@@ -41,11 +42,7 @@ pub fn number(path: &str) -> Call<'_> {
 }
 
 pub fn text(path: &str) -> Call<'_> {
-    Call {
-        path,
-        method: ["org.a11y.atspi.Text", "GetText"],
-        body: Body::of("ii").number(0).number(-1),
-    }
+    Call { path, method: [TEXT, "GetText"], body: Body::of("ii").number(0).number(-1) }
 }
 
 /// GTK 4, which alone has paths of its own, knows no positions on the screen.
@@ -137,6 +134,7 @@ impl State {
     pub const MULTI_LINE: u64 = 1 << 17;
     pub const SELECTED: u64 = 1 << 23;
     pub const SENSITIVE: u64 = 1 << 24;
+    pub const SHOWING: u64 = 1 << 25;
     pub const VISIBLE: u64 = 1 << 30;
     pub const CHECKABLE: u64 = 1 << 41;
 
@@ -178,4 +176,9 @@ pub fn role_of(number: i32, state: State) -> Role {
         50 => Role::Separator,
         _ => Role::Panel,
     }
+}
+
+/// Whether the role is that of an internal frame or of a web document.
+pub fn holds_page(number: i32) -> bool {
+    matches!(number, 28 | 95)
 }

@@ -32,7 +32,7 @@ impl Toolkit for AtSpi {
 
     fn quirks(&self, widget: &Widget) -> Quirks {
         let is_found_by_number = matches!(widget.role, Role::Row | Role::Item | Role::Cell);
-        Quirks { hides_scroll_bars: true, is_found_by_number, ..Quirks::default() }
+        Quirks { hides_scroll_bars: true, is_found_by_number, ..widget.quirks }
     }
 }
 

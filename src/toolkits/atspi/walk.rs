@@ -4,8 +4,9 @@ use super::calls::{self, Reply, State};
 use crate::base::error::Result;
 use crate::desktop::Desktop;
 use crate::desktop::bus::Call;
-use crate::model::{Handle, Role, Widget};
+use crate::model::{Handle, Quirks, Role, Widget};
 use crate::toolkits::{Reach, Toolkit, accessible, qt, shape};
+use std::collections::HashSet;
 
 pub struct Walk<'a> {
     pub desktop: &'a mut Desktop,
@@ -16,6 +17,9 @@ pub struct Walk<'a> {
 /// A toolkit's fault must not make the walk endless.
 const DEEPEST: usize = 100;
 
+/// Stands in a text for an object that lies inside it.
+const INNER_OBJECT: char = '\u{fffc}';
+
 pub fn path_of(widget: &Widget) -> &str {
     &widget.handle.path
 }
@@ -24,10 +28,13 @@ pub fn path_of(widget: &Widget) -> &str {
 fn has_parts(role: Role) -> bool {
     use Role::*;
     matches!(role, Window | Panel | MenuBar | Menu | ToolBar | ScrollPane | TabList | Row | Text)
+        // On a web page these may hold controls.
+        || matches!(role, Label | Item)
 }
 
 fn value_call(widget: &Widget) -> Option<Call<'_>> {
     match widget.role {
+        Role::ComboBox => Some(calls::interfaces(path_of(widget))),
         Role::Entry | Role::Text => Some(calls::text(path_of(widget))),
         Role::SpinBox | Role::Slider | Role::ScrollBar | Role::Progress => {
             Some(calls::number(path_of(widget)))
@@ -49,9 +56,18 @@ fn widget(pid: i32, path: &str, role: Role, state: State) -> Widget {
         checked,
         enabled: state.has(State::SENSITIVE),
         focused: state.has(State::FOCUSED) && role != Role::Tab,
+        quirks: Quirks { is_off_screen: !state.has(State::SHOWING), ..Quirks::default() },
         handle: Handle { path: path.into(), ..Handle::new(super::AtSpi.name(), pid, 0) },
         ..Widget::default()
     }
+}
+
+/// A browser keeps the pages of its other tabs in the very place of the one that shows.
+fn in_front(mut siblings: Vec<Widget>) -> Vec<Widget> {
+    let showing = siblings.iter().filter(|it| !it.quirks.is_off_screen);
+    let taken: HashSet<_> = showing.map(|it| it.rect).collect();
+    siblings.retain(|it| !it.quirks.is_off_screen || !taken.contains(&it.rect));
+    siblings
 }
 
 impl Walk<'_> {
@@ -77,7 +93,9 @@ impl Walk<'_> {
         let mut widgets: Vec<_> = (paths.iter().zip(states))
             .map(|(path, state)| {
                 let (state, role) = (state?, roles.next()?.number()?);
-                Some(widget(self.pid, path, calls::role_of(role, state), state))
+                let mut widget = widget(self.pid, path, calls::role_of(role, state), state);
+                widget.quirks.is_described_late = calls::holds_page(role);
+                Some(widget)
             })
             .collect();
         let details = widgets.iter().flatten().flat_map(|it| {
@@ -91,8 +109,14 @@ impl Walk<'_> {
             widget.label = replies.next().and_then(|it| it.text()).unwrap_or_default();
             widget.value = match widget.role {
                 Role::Entry | Role::Text => replies.next().and_then(|it| it.text()),
-                // The name of a combo box is its choice.
-                Role::ComboBox => Some(std::mem::take(&mut widget.label)),
+                // A combo box that has no text goes by its choice.
+                Role::ComboBox => {
+                    let has_text = replies.next().is_some_and(|it| it.has_text(calls::TEXT));
+                    let texts = self.ask(has_text.then(|| calls::text(path_of(widget))))?;
+                    let text =
+                        texts.first().and_then(Reply::text).filter(|it| !it.contains(INNER_OBJECT));
+                    text.or_else(|| Some(std::mem::take(&mut widget.label)))
+                }
                 _ => value_call(widget).and_then(|_| replies.next()?.real()).map(shape::number),
             };
         }
@@ -121,8 +145,10 @@ impl Walk<'_> {
             let (mut level, mut sizes) = (Vec::new(), Vec::new());
             for (parent, family) in open.iter().zip(&families) {
                 let start = level.len();
-                let children = described.by_ref().take(family.len()).flatten();
-                level.extend(children.filter_map(|child| accessible::adopted(parent, child)));
+                let children = in_front(described.by_ref().take(family.len()).flatten().collect());
+                level.extend(
+                    children.into_iter().filter_map(|child| accessible::adopted(parent, child)),
+                );
                 sizes.push(level.len() - start);
             }
             self.fill_level(&mut level, depth + 1)?;

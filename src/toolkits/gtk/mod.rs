@@ -35,6 +35,8 @@ impl Toolkit for Gtk {
             // The probe reads GTK's widgets, which is quicker than its bridge to AT-SPI.
             ("NO_AT_BRIDGE", "1"),
             ("GTK_A11Y", "test"),
+            // Firefox keeps an accessible tree only with this.
+            ("GNOME_ACCESSIBILITY", "1"),
         ]
     }
 

@@ -47,11 +47,11 @@ impl Toolkit for Xt {
             lies_over_later_siblings: true,
             opens_menu: widget.class.contains("Cascade"),
             // Only Athena has a menu that is a shell.
-            needs_button_held: widget.class == "MenuButton"
+            needs_button_held: widget.quirks.needs_button_held
                 || (widget.role == Role::Menu && widget.window != 0),
             needs_click_for_focus: true,
             ignores_typing: true,
-            ..Quirks::default()
+            ..widget.quirks
         }
     }
 

@@ -4,7 +4,7 @@ use super::nodes::{self, Node, Wanted};
 use crate::base::error::Result;
 use crate::base::geometry::Rect;
 use crate::desktop::Desktop;
-use crate::model::{Role, Widget};
+use crate::model::{Quirks, Role, Widget};
 use crate::probe::ToolkitBit;
 use crate::toolkits::Found;
 use x11rb::protocol::xproto::{ConnectionExt, InputFocus};
@@ -28,6 +28,7 @@ const WANTED: &[Wanted] = &[
     ["XmList", "items", "XmList"],
     ["List", "list", "XawList"],
     ["Label", "label", "String"],
+    ["Command", "menuName", "String"],
     ["SmeBSB", "label", "String"],
     ["Toggle", "state", "u8"],
     ["Text", "string", "XawText"],
@@ -99,6 +100,10 @@ impl Builder<'_> {
             rect: node.rect,
             children,
             handle: super::handle(self.pid, node),
+            quirks: Quirks {
+                needs_button_held: node.resource("menuName").is_some_and(|name| !name.is_empty()),
+                ..Quirks::default()
+            },
             ..Widget::default()
         }
     }

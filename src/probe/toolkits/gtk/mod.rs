@@ -9,6 +9,7 @@ macro_rules! call {
     ($($call:tt)*) => { call_in!($crate::toolkits::gtk::library(), $($call)*) };
 }
 
+mod atk;
 mod input;
 mod kinds;
 mod objects;

@@ -5,7 +5,7 @@
 
 use super::kinds::{self, Kinds};
 use super::objects::*;
-use super::{is_version_2, is_version_4, rows};
+use super::{atk, is_version_2, is_version_4, rows};
 use crate::mailbox::Answer;
 use crate::sys::*;
 use crate::toolkits::Role;
@@ -57,7 +57,7 @@ impl Walk<'_, '_> {
         let top = if is_a(widget, self.native)? { widget } else { top };
         let (class, role) = self.kinds.of(widget)?;
         match self.wanted {
-            Wanted::Tree(Extent { rows, .. }) => {
+            Wanted::Tree(extent) => {
                 let mut record = Record::new(depth, role, place(widget, top)?);
                 record.window = if widget == top { x_window(top)? } else { 0 };
                 kinds::describe(widget, class, &mut record)?;
@@ -66,8 +66,9 @@ impl Walk<'_, '_> {
                 }
                 self.answer.record(&record);
                 if class == b"GtkTreeView" {
-                    rows::describe(widget, &record, rows, self.answer);
+                    rows::describe(widget, &record, extent.rows, self.answer);
                 }
+                atk::describe_guests(widget, &record, extent, self.answer);
             }
             Wanted::Property { widget: wanted, name } if wanted == widget => {
                 self.answer.field(property(widget, name)?);
