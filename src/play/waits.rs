@@ -48,6 +48,8 @@ impl Player<'_> {
     pub(super) fn wait_gone(&mut self, selector: &Selector) -> Result<()> {
         let (session, mut has_matched) = (&mut self.session, false);
         session.require_first_window()?;
+        let tree = session.widgets()?;
+        session.with_late_pages(tree, Session::widgets, |it| !selector.find_all(it).is_empty())?;
         let is_gone = |session: &mut Session, tree: &Widget| {
             let is_showing = !selector.find_all(tree).is_empty();
             has_matched |= is_showing;
