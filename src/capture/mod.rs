@@ -96,11 +96,11 @@ pub fn capture(
 
 impl Recorder<'_> {
     /// What is under the pointer, and whether a menu is open.
-    fn look(&mut self) -> Result<(Spot, bool)> {
+    fn look(&mut self, with_words: bool) -> Result<(Spot, bool)> {
         let (mut tree, top_levels) =
             (self.session.widgets()?, self.session.display().top_levels()?);
         let mut spot = Spot::at(self.pointer, &tree, &top_levels);
-        if spot.is_mute && self.add_words_at_pointer(&mut tree)? {
+        if with_words && spot.is_mute && self.add_words_at_pointer(&mut tree)? {
             spot = Spot::at(self.pointer, &tree, &top_levels);
         }
         let is_late = |earlier: &Widget| {
@@ -192,7 +192,7 @@ impl Recorder<'_> {
     }
 
     fn press(&mut self, button: u8, modifiers: u16, milliseconds: u32) -> Result<()> {
-        let (spot, is_menu_open) = self.look()?;
+        let (spot, is_menu_open) = self.look(true)?;
         let since_last = milliseconds
             .wrapping_sub(std::mem::replace(&mut self.last_press_milliseconds, milliseconds));
         let is_quick = since_last <= DOUBLE_CLICK_MILLISECONDS;
@@ -211,7 +211,7 @@ impl Recorder<'_> {
 
     fn release(&mut self) -> Result<()> {
         let has_moved = self.press.as_ref().is_some_and(|press| !press.spot.is_near(self.pointer));
-        let end = has_moved.then(|| self.look()).transpose()?.map(|(spot, _)| spot);
+        let end = has_moved.then(|| self.look(true)).transpose()?.map(|(spot, _)| spot);
         if end.as_ref().is_none_or(|end| end.menu_entry.is_some()) {
             self.write_press(end.as_ref().is_some_and(|end| end.needs_button_down));
         }
@@ -253,7 +253,7 @@ impl Recorder<'_> {
     }
 
     fn add_picture(&mut self, is_whole_screen: bool) -> Result<()> {
-        let (spot, _) = self.look()?;
+        let (spot, _) = self.look(false)?;
         self.transcript.add(match is_whole_screen || spot.selector.is_empty() {
             true => "CompareScreen".into(),
             false => format!("CompareVisual {}", spot.selector),

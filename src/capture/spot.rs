@@ -55,7 +55,8 @@ impl Spot {
                 .unwrap_or_default(),
             offset: needs_offset.then(|| point.moved(-widget.rect.x, -widget.rect.y)),
             is_on_words: widget.role == Role::Words,
-            is_mute: widget.is_mute(),
+            // In a text the very letter matters.
+            is_mute: widget.is_mute() && widget.role != Role::Text,
             menu_entry: is_entry.then(|| (window.window, widget.label.clone())),
             needs_button_down: window.quirks.needs_button_held,
         }

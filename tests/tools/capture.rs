@@ -84,6 +84,15 @@ fn tk_is_captured() {
 }
 
 #[test]
+fn a_click_on_drawn_text_is_captured_as_its_words() {
+    let suite = Suite::empty();
+    let edit = centre_after(&suite, "Launch fluid", "Edit");
+    let checks = "Expect words:\"Select All\" enabled";
+    let (commands, _) = capture_and_replay(&suite, "fluid", &format!("Click {edit}"), checks);
+    assert_eq!(commands, "Click words:\"Edit\"\n");
+}
+
+#[test]
 fn of_stacked_pages_the_top_one_is_named() {
     let suite = Suite::empty();
     let pages = "grid [frame .top -width 99 -height 99] [frame .low]\ngrid .low -row 0 -column 0\n\
