@@ -27,6 +27,8 @@ pub fn mend(widget: &mut Widget) {
             // They lie over the tabs.
             widget.children.sort_by_key(|it| it.quirks.scrolls_tabs);
         }
+        // Only a JInternalFrame is a panel with a label.
+        Role::Panel => widget.quirks.is_inner_window = !widget.label.is_empty(),
         Role::Menu => widget.quirks.is_inner_pop_up = widget.window == 0,
         _ => {}
     }

@@ -172,9 +172,7 @@ impl Walk<'_, '_> {
         match implements(object, c"AtkTable").filter(|_| is_on_demand) {
             Some(sheet) => self.describe_sheet(sheet, depth + 1),
             None => {
-                children(object)
-                    .filter(|_| !is_on_demand)
-                    .for_each(|child| _ = self.visit(child.0, depth + 1));
+                children(object).for_each(|child| _ = self.visit(child.0, depth + 1));
                 Some(())
             }
         }
