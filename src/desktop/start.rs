@@ -93,6 +93,7 @@ impl Desktop {
         if desktop.is_own_server() && !settings.wm.is_empty() {
             desktop.start_window_manager(&settings.wm)?;
         }
+        desktop.supervisor.begin_order();
         desktop.supervisor.page.exit_on_terminate.store(plan.exit_on_terminate, SeqCst);
         Ok(desktop)
     }

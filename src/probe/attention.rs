@@ -131,6 +131,9 @@ pub unsafe fn waiting(
         return wait(span);
     }
     let listens = takes_input(fds.clone());
+    if IS_RELAYED.load(Relaxed) && !is_first_thread() && fds.clone().eq([FIRST_FD.load(Relaxed)]) {
+        crate::local::get().is_relay.set(true);
+    }
     if !listens || span != Some(0) {
         return attending(listens, fds.count() == 0, || wait(span));
     }

@@ -29,6 +29,7 @@ pub unsafe fn prepare(page: &Page) {
     unsafe extern "C" fn forked() {
         page::get().inspect(|page| note_birth(page));
         crate::attention::forked();
+        crate::order::forked();
     }
     note_birth(page);
     __register_atfork(0, 0, forked, 0);
@@ -90,7 +91,7 @@ unsafe fn report_child(pid: i32, signal: c_int) {
 unsafe fn waiting(status: *mut c_int, wait: impl FnOnce(*mut c_int) -> c_int) -> c_int {
     let mut own = 0;
     let status = if status.is_null() { &raw mut own } else { status };
-    let pid = wait(status);
+    let pid = crate::order::in_turn(wait(status));
     if pid > 0 {
         report_child(pid, *status & 0x7f);
     }
@@ -125,7 +126,7 @@ hooks! {
     fn waitid |real| (kind: c_int, id: c_uint, details: *mut [c_int; 7], options: c_int) -> c_int {
         const KILLED: c_int = 2;
         const DUMPED: c_int = 3;
-        let result = real(kind, id, details, options);
+        let result = crate::order::in_turn(real(kind, id, details, options));
         if let (0, Some(&[_, _, KILLED | DUMPED, _, pid, _, signal])) = (result, details.as_ref()) {
             report_child(pid, signal);
         }

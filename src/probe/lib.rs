@@ -25,8 +25,8 @@ mod local;
 mod lookups;
 mod mailbox;
 mod opens;
+mod order;
 mod page;
-mod pools;
 mod seal;
 mod server;
 mod shared;
@@ -56,11 +56,11 @@ unsafe extern "C" fn start(count: c_int, arguments: *const *const c_char) {
     server::stand_in_for_xkbcomp(page, core::slice::from_raw_parts(arguments, count as usize));
     seal::show_seen_paths(arguments.cast_mut());
     page::forget_previous_image(page);
-    pools::find_glib();
     attention::forget_previous_image(page);
     crashes::prepare(page);
     signals::install(page);
     terminals::unbuffer_output(page);
+    order::join(page);
 }
 
 #[panic_handler]

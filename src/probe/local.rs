@@ -15,6 +15,10 @@ pub struct Local {
     /// Its place in the order of creation, and how often it has drawn random numbers.
     pub number: Cell<u32>,
     pub draws: Cell<u64>,
+    /// What stands for it in the order of threads, or 0 as yet.
+    pub token: Cell<u32>,
+    /// Whether it only reads the X connection for another thread, and so needs no turn.
+    pub is_relay: Cell<bool>,
 }
 
 core::arch::global_asm!(

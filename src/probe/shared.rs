@@ -1,9 +1,12 @@
 //! The one definition of what the probe and the supervisor share: a page of memory, mapped from a
 //! file in the desktop's folder. All-zero bytes are its starting state.
 
+#[path = "seats.rs"]
+mod seats;
 #[path = "vitals.rs"]
 mod vitals;
 
+pub use seats::*;
 pub use vitals::*;
 
 use core::ffi::CStr;
@@ -61,12 +64,11 @@ pub struct Page {
     pub exit_on_terminate: AtomicBool,
     /// A futex with a bit for each rank that has work to do; `turns.rs` has the rules.
     pub busy: AtomicU32,
-    /// A futex, always 0, on which threads wait until all others sleep; `pools.rs` has the reason.
-    pub standing_back: AtomicU32,
     /// How many processes have connected to the X server, and the process of each rank.
     pub clients: AtomicU32,
     pub client_pids: [AtomicI32; RANKS],
     pub vitals: Vitals,
+    pub order: Order,
     pub seal: Seal,
     /// No slot from this one on has ever been used.
     pub slots_used: AtomicU32,

@@ -23,6 +23,7 @@ pub fn number() -> u32 {
 unsafe extern "C" fn begin(birth: *mut c_void) -> *mut c_void {
     let Birth { routine, argument, number } = birth.cast::<Birth>().read();
     local::get().number.set(number);
+    crate::order::await_turn();
     free(birth as usize);
     routine(argument)
 }

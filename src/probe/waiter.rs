@@ -4,7 +4,7 @@
 
 use crate::shared::{MICROSECOND, MILLISECOND, NEVER, Page, kind, state};
 use crate::sys::*;
-use crate::{clock, mailbox, page, signals, spinning, turns};
+use crate::{clock, mailbox, order, page, signals, spinning, turns};
 use core::sync::atomic::Ordering::SeqCst;
 
 /// Far away, both as a span and as a time on any clock.
@@ -108,13 +108,36 @@ impl Wait {
 pub unsafe fn hold_until(page: &'static Page, deadline: i64) {
     let wait = Wait { page, deadline, toolkits: 0, expired_seconds: 0 };
     let hold = || while wait.block(0, |limit| kernel!(PPOLL, 0, 0, limit, 0, 0)) != 0 {};
-    if turns::are_taken() { turns::yielding(hold) } else { hold() }
+    if turns::are_taken() {
+        turns::yielding(hold)
+    } else {
+        hold()
+    }
+    order::await_turn();
 }
 
 /// Waits in `poll`, `select` or a sleep for `span` nanoseconds, or with no limit; a toolkit's
 /// own thread answers questions meanwhile. `call` returns 0 when its limit, a span that it may
-/// overwrite, ends it. Returns the result and the time that was left.
+/// overwrite, ends it, and must consume nothing. Returns the result and the time that was left.
 pub unsafe fn for_events(
+    mut span: Option<i64>,
+    mut call: impl FnMut(*const Timespec) -> isize,
+) -> (isize, i64) {
+    loop {
+        let (result, left) = for_events_out_of_turn(span, &mut call);
+        if order::has_turn() {
+            return (result, left);
+        }
+        order::await_turn();
+        if result <= 0 {
+            return (result, left);
+        }
+        // What was ready as it woke depends on how far the others had got.
+        span = span.map(|_| left);
+    }
+}
+
+unsafe fn for_events_out_of_turn(
     span: Option<i64>,
     mut call: impl FnMut(*const Timespec) -> isize,
 ) -> (isize, i64) {

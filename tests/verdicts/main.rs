@@ -5,6 +5,7 @@ mod commands;
 mod crashes;
 mod freezes;
 mod landing;
+mod order;
 #[path = "../support/mod.rs"]
 mod support;
 mod time;

@@ -1,11 +1,13 @@
 //! Waits until the desktop is idle: nothing more can happen until input comes or a timer fires.
 
 use super::Supervisor;
+use super::order::{self, Turns};
 use super::watch::{Look, Sweep};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::is_interrupted;
 use crate::desktop::bus::Bus;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 /// Less than any other thread needs to be switched in and out.
@@ -25,12 +27,18 @@ impl Supervisor {
         self.is_idle = false;
         let (mut pause, mut in_vain, mut last_busy) = (Duration::ZERO, 0u32, None);
         let (mut next_look, mut used_before) = (BUSY_LOOK, None);
-        let mut look = Look::Glance;
+        let (mut look, mut turns, mut turn_began) = (Look::Glance, Turns::default(), None);
         // The desktop shares this processor, so it works while the supervisor stands back.
         std::thread::yield_now();
         for round in 1u64.. {
             let has_served = self.serve(std::mem::take(&mut pause))? | self.collect_crashes()?;
             match self.threads.sweep(std::mem::replace(&mut look, Look::Thorough))? {
+                Sweep::Still
+                    if !has_served && turns.pass_on(&self.page.order, self.threads.count()) =>
+                {
+                    (look, turn_began) = (Look::Glance, None);
+                    std::thread::yield_now();
+                }
                 Sweep::Still
                     if !has_served && !self.release_sleepers() && !self.collect_crashes()? =>
                 {
@@ -58,6 +66,10 @@ impl Supervisor {
                 if busy_for >= limit {
                     return Err(never_idle(last_busy, busy_for));
                 }
+                let turn = used.saturating_sub(*turn_began.get_or_insert(used));
+                if turn >= order::PATIENCE && self.page.order.taken_seats().next().is_some() {
+                    order::suspend(&self.page.order);
+                }
                 if let Some((pid, tid)) = last_busy.filter(|_| self.is_hasty && busy_for >= HASTE) {
                     self.threads.excuse(pid, tid);
                 }
@@ -73,6 +85,7 @@ impl Supervisor {
             })?;
         }
         (self.is_idle, self.peers.has_just_closed) = (true, false);
+        self.page.order.is_suspended.store(false, SeqCst);
         self.check_time()
     }
 
@@ -84,9 +97,7 @@ impl Supervisor {
 
     /// Lets go of what only the supervisor holds back. True if that may have woken a process.
     fn release_sleepers(&mut self) -> bool {
-        self.page.call_one_back()
-            || self.page.pass_turn_on()
-            || self.terminals.release_closed(&self.threads)
+        self.page.pass_turn_on() || self.terminals.release_closed(&self.threads)
     }
 
     pub(in crate::desktop) fn check_time(&self) -> Result<()> {

@@ -11,6 +11,7 @@ mod crashes;
 mod filter;
 mod guard;
 mod idle;
+mod order;
 mod output;
 mod own_ports;
 mod page;

@@ -33,11 +33,6 @@ impl SharedPage {
         Ok(page)
     }
 
-    /// Wakes the first thread that has stood back for others. True if there was one.
-    pub(super) fn call_one_back(&self) -> bool {
-        futex::wake(&self.standing_back, futex::Flags::empty(), 1) == Ok(1)
-    }
-
     /// With all asleep, whoever has the turn is not going to pass it on. True if anyone was waiting.
     pub(super) fn pass_turn_on(&self) -> bool {
         let busy = self.busy.load(SeqCst);

@@ -73,6 +73,10 @@ impl Threads {
         TICK * self.processes().filter_map(ticks).sum::<u32>()
     }
 
+    pub fn count(&self) -> usize {
+        self.processes().map(|it| it.threads.len()).sum()
+    }
+
     /// Stops waiting for a busy thread.
     pub fn excuse(&mut self, pid: i32, tid: i32) {
         let threads = self.processes.get_mut(&pid).into_iter().flat_map(|it| &mut it.threads);

@@ -97,11 +97,11 @@ unsafe fn topped_up(fd: c_int, out: *mut u8, wanted: usize, got: isize) -> isize
 
 hooks! {
     fn read |hidden| (fd: c_int, out: *mut u8, wanted: usize) -> isize {
-        topped_up(fd, out, wanted, hidden(fd, out, wanted))
+        topped_up(fd, out, wanted, crate::order::in_turn(hidden(fd, out, wanted)))
     }
 
     fn __read_chk |hidden| (fd: c_int, out: *mut u8, wanted: usize, size: usize) -> isize {
-        topped_up(fd, out, wanted, hidden(fd, out, wanted, size))
+        topped_up(fd, out, wanted, crate::order::in_turn(hidden(fd, out, wanted, size)))
     }
 
     fn getrandom(out: *mut u8, length: usize, flags: c_uint) -> isize {

@@ -105,7 +105,7 @@ unsafe fn epoll_for(
     fd: c_int,
     events: *mut c_void,
     most: c_int,
-    span: Option<i64>,
+    mut span: Option<i64>,
     mask: *const Mask,
 ) -> c_int {
     let real = next!(epoll_pwait(c_int, *mut c_void, c_int, c_int, *const Mask) -> c_int);
@@ -113,21 +113,19 @@ unsafe fn epoll_for(
         if most <= 0 {
             return real(fd, events, most, 0, mask);
         }
-        let wait = |limit| loop {
-            let mut polled = PollFd::readable(fd);
-            let ready = kernel!(PPOLL, &raw mut polled, 1, limit, mask, MASK_BYTES);
-            let taken = if ready > 0 {
-                from_libc(real(fd, events, most, 0, null()) as isize)
-            } else {
-                ready
-            };
+        let mut polled = PollFd::readable(fd);
+        let mut call = |limit| kernel!(PPOLL, &raw mut polled, 1, limit, mask, MASK_BYTES);
+        loop {
+            let (ready, left) =
+                attention::waiting([fd].into_iter(), span, |span| for_events(span, &mut call));
+            let taken =
+                if ready > 0 { real(fd, events, most, 0, null()) } else { to_libc(ready) as c_int };
             // Another thread may have taken the events.
             if ready <= 0 || taken != 0 {
                 return taken;
             }
-        };
-        to_libc(attention::waiting([fd].into_iter(), span, |span| for_events(span, wait)).0)
-            as c_int
+            span = span.map(|_| left);
+        }
     })
 }
 

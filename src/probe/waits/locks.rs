@@ -5,6 +5,7 @@
 //! Safety: each hook passes its pointers on unchanged, but for the limit.
 
 use crate::clock;
+use crate::order::in_turn;
 use crate::signals::{Mask, without_wake};
 use crate::sys::*;
 use crate::waiter::Wait;
@@ -44,12 +45,16 @@ struct Operation {
 }
 
 unsafe fn pthread_wait(time: Limit, call: impl Fn(Limit) -> c_int) -> c_int {
-    returning(ETIMEDOUT, on_futex(time), time, call)
+    in_turn(returning(ETIMEDOUT, on_futex(time), time, call))
+}
+
+unsafe fn condition_wait(mutex: Object, time: Limit, call: impl Fn(Limit) -> c_int) -> c_int {
+    super::untimed::relocked_in_turn(mutex, returning(ETIMEDOUT, on_futex(time), time, call))
 }
 
 unsafe fn c11_wait(time: Limit, call: impl Fn(Limit) -> c_int) -> c_int {
     const THRD_TIMEDOUT: c_int = 4;
-    returning(THRD_TIMEDOUT, on_futex(time), time, call)
+    in_turn(returning(THRD_TIMEDOUT, on_futex(time), time, call))
 }
 
 /// For functions that return -1 and set `errno`.
@@ -59,10 +64,10 @@ unsafe fn setting_errno(
     limit: Limit,
     mut call: impl FnMut(Limit) -> isize,
 ) -> isize {
-    match wait {
+    in_turn(match wait {
         Some(wait) => to_libc(wait.block(-timed_out as isize, |limit| from_libc(call(limit)))),
         None => call(limit),
-    }
+    })
 }
 
 unsafe fn semaphore_wait(time: Limit, call: impl Fn(Limit) -> c_int) -> c_int {
@@ -90,28 +95,14 @@ unsafe fn futex(arguments: [isize; 6]) -> isize {
     }
 }
 
-/// Before glibc 2.36 `dlsym` finds an older function of this name, for another kind of condition.
-unsafe fn current_cond_timedwait() -> Option<unsafe extern "C" fn(Object, Object, Limit) -> c_int> {
-    use core::sync::atomic::{AtomicPtr, Ordering::Relaxed};
-    static CACHE: AtomicPtr<c_void> = AtomicPtr::new(core::ptr::null_mut());
-    let version = if cfg!(target_arch = "x86_64") { c"GLIBC_2.3.2" } else { c"GLIBC_2.17" };
-    if CACHE.load(Relaxed).is_null() {
-        CACHE.store(
-            dlvsym(RTLD_NEXT, c"pthread_cond_timedwait".as_ptr(), version.as_ptr()),
-            Relaxed,
-        );
-    }
-    core::mem::transmute(CACHE.load(Relaxed))
-}
-
 hooks! {
     fn pthread_cond_timedwait(condition: Object, mutex: Object, time: Limit) -> c_int {
-        let real = current_cond_timedwait().unwrap_or_else(|| abort());
-        pthread_wait(time, |limit| real(condition, mutex, limit))
+        let real = of_conditions!(pthread_cond_timedwait(Object, Object, Limit));
+        condition_wait(mutex, time, |limit| real(condition, mutex, limit))
     }
 
     fn pthread_cond_clockwait |real| (condition: Object, mutex: Object, id: c_int, time: Limit) -> c_int {
-        pthread_wait(time, |limit| real(condition, mutex, id, limit))
+        condition_wait(mutex, time, |limit| real(condition, mutex, id, limit))
     }
 
     fn pthread_mutex_timedlock |real| (mutex: Object, time: Limit) -> c_int {
@@ -196,7 +187,7 @@ hooks! {
     /// both supported processors passes integers as this signature does.
     fn syscall(number: isize, a: isize, b: isize, c: isize, d: isize, e: isize, f: isize) -> isize {
         to_libc(match number {
-            nr::FUTEX => futex([a, b, c, d, e, f]),
+            nr::FUTEX => in_turn(futex([a, b, c, d, e, f])),
             nr::CLOCK_GETTIME => clock::read_into(a as c_int, b as *mut Timespec),
             _ => crate::seal::system_call(number, [a, b, c, d, e, f]),
         })
