@@ -29,6 +29,18 @@ unsafe extern "C" fn begin(birth: *mut c_void) -> *mut c_void {
 }
 
 hooks! {
+    /// A child that shares its parent's memory until `exec` may be given a single page of stack, as by
+    /// Qt 6, which is too little for the probe. The parent sleeps meanwhile, so it can lend a larger one.
+    fn clone |real| (routine: usize, stack: *mut u8, flags: c_int, argument: usize, a: usize, b: usize, c: usize) -> c_int {
+        const VM_AND_VFORK: c_int = 0x4100;
+        const BYTES: usize = 8 << 20;
+        let is_borrowing = flags & VM_AND_VFORK == VM_AND_VFORK && !stack.is_null();
+        let lent = is_borrowing.then(|| map_private(BYTES)).flatten();
+        let pid = real(routine, lent.map_or(stack, |it| it.add(BYTES)), flags, argument, a, b, c);
+        lent.inspect(|&it| _ = kernel!(MUNMAP, it, BYTES));
+        pid
+    }
+
     fn pthread_create |real| (thread: *mut usize, options: *const c_void, routine: Routine, argument: *mut c_void) -> c_int {
         static CREATED: AtomicU32 = AtomicU32::new(0);
         let birth: *mut Birth = malloc(size_of::<Birth>()).cast();

@@ -109,13 +109,13 @@ fn fonts_from_the_cache_draw_the_same() {
 }
 
 #[test]
-fn glibs_jobs_are_done_first_unless_they_come_in_a_flood() {
+fn a_job_of_glib_runs_once_the_thread_that_gave_it_waits() {
     let suite = Suite::with_script("Launch /usr/bin/python3 ${dir}/jobs.py\nExpectExit");
     suite.write(
         "jobs.py",
-        "import os\nfrom gi.repository import Gio\nfor name in map(str, range(1500)):\n\
+        "import os, time\nfrom gi.repository import Gio\nfor name in 'abcde':\n\
          \tGio.File.new_for_path(name).make_directory_async(0, None, None)\n\
-         \tif not os.path.exists(name):\n\t\tprint(int(name) >= 1000)\n\t\tbreak",
+         \tsum(range(500000))\n\tprint(len(os.listdir()), end='')\n\ttime.sleep(1e-3)\nprint()",
     );
-    assert_eq!(suite.record(), "True\n");
+    assert_eq!(suite.record(), "01234\n");
 }
