@@ -29,6 +29,8 @@ pub struct Needs {
     pub checkout: PathBuf,
     /// Paths that stay the machine's, and abstract sockets after an `@`.
     pub shared: BTreeSet<PathBuf>,
+    /// Paths that are to seem absent.
+    pub hidden: Vec<PathBuf>,
 }
 
 /// With no rules, programs see the real paths.
@@ -70,6 +72,7 @@ impl View {
                 view.add(if is_own { Kind::Alias } else { Kind::OneWay }, seen, real);
             }
         }
+        needs.hidden.iter().for_each(|path| view.add(Kind::OneWay, path, folder.join("absent")));
         for path in &needs.shared {
             // Of two equal rules the later wins, so all of `/tmp` can be shared.
             view.add(Kind::OneWay, path, path);

@@ -45,13 +45,39 @@ pub fn of(test: &Test, script: &Script, wrap: &[String]) -> Option<Needs> {
     let wanted = wanted.iter().filter_map(|path| top_entry(path).filter(is_inner));
     let own = [&test.root, &test.folder, &test.vis].into_iter().chain(&script.includes);
     let own = own.chain(&settings.fonts).filter_map(|path| top_entry(path));
-    let shared = wanted.chain(own).map(PathBuf::from).chain(settings.share.iter().cloned());
+    let shared = wanted.chain(own).map(PathBuf::from).chain(links_into(&test.root));
+    let shared = shared.chain(settings.share.iter().cloned());
     let checkout = test.root.ancestors().find(|folder| folder.join(".git").exists());
+    let has_own_theme = test
+        .env
+        .iter()
+        .map(|(name, _)| name)
+        .chain(&settings.pass_env)
+        .any(|name| name == "QT_QPA_PLATFORMTHEME");
     Some(Needs {
+        hidden: if has_own_theme { Vec::new() } else { theme_modules() },
         source: test.folder.clone(),
         checkout: checkout.unwrap_or(&test.root).into(),
         shared: shared.collect(),
     })
+}
+
+/// Qt would take KDE's module, once that is installed, in place of its built-in theme of that name.
+fn theme_modules() -> Vec<PathBuf> {
+    let of_debian = format!("/usr/lib/{}-linux-gnu", std::env::consts::ARCH);
+    let folders = [&*of_debian, "/usr/lib64"].into_iter().flat_map(|libraries| {
+        ["qt5", "qt6"].map(|qt| Path::new(libraries).join(qt).join("plugins/platformthemes"))
+    });
+    folders.filter(|folder| folder.exists()).collect()
+}
+
+/// Such a link in `/tmp` is one more name of the suite. QATS's programs expect one.
+fn links_into(root: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = std::fs::read_dir("/tmp").into_iter().flatten().flatten();
+    let links = entries.filter(|entry| entry.file_type().is_ok_and(|it| it.is_symlink()));
+    links
+        .map(|link| link.path())
+        .filter(move |link| link.canonicalize().is_ok_and(|it| it.starts_with(root)))
 }
 
 /// The absolute paths in a word: all of it, the value of an option, the entries of a list.
@@ -61,7 +87,7 @@ fn paths_in(word: &str) -> Vec<PathBuf> {
 }
 
 /// A launched program that names files to the kernel by itself, and would find none of the seen ones.
-pub fn bypasser(test: &Test, script: &Script) -> Option<PathBuf> {
+fn bypasser(test: &Test, script: &Script) -> Option<PathBuf> {
     let launched = script.commands().filter_map(|command| match command {
         Command::Launch(words) => Some(words),
         _ => None,

@@ -30,3 +30,10 @@ fn a_program_that_changes_its_font_or_its_theme_fails() {
     suite.script(&script("'Noto Sans Mono'", "Adwaita")).xqa(&[]).exits(1).says("pixels differ");
     suite.script(&script("monospace", "Adwaita:dark")).xqa(&[]).exits(1).says("pixels differ");
 }
+
+#[test]
+fn qts_theme_modules_are_found_only_by_a_test_that_names_one() {
+    let lines = "ls /usr/lib/*/qt5/plugins/platformthemes/*.so";
+    shell("", lines).play().exits(1);
+    shell("Env QT_QPA_PLATFORMTHEME gtk3", lines).play().exits(0);
+}

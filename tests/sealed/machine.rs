@@ -33,3 +33,13 @@ fn the_doctor_tells_whether_a_program_repeats() {
     suite.xqa(&["doctor", "--set", "clock=real", "xlogo"]).says("LIMITED  it runs in real time");
     assert_eq!(std::fs::read_dir(suite.root()).unwrap().count(), 0);
 }
+
+#[test]
+fn the_manual_lists_every_variable() {
+    let manual = include_str!("../../docs/environment.md");
+    let output = Suite::with_script("Set wm none\nLaunch env\nExpectExit").record();
+    let names: Vec<_> = output.lines().filter_map(|line| line.split('=').next()).collect();
+    let missing =
+        Vec::from_iter(names.iter().filter(|name| !manual.contains(&format!("`{name}`"))));
+    assert!(names.len() > 30 && missing.is_empty(), "{missing:?}");
+}

@@ -39,6 +39,19 @@ fn the_machines_tmp_is_hidden_until_it_is_shared() {
 }
 
 #[test]
+fn a_link_in_tmp_is_seen_only_if_it_leads_into_the_suite() {
+    let link = format!("/tmp/sealed-link-{}", std::process::id());
+    let (suite, other) = (shell("", &format!("test -d {link}")), Suite::empty());
+    let statuses = [&suite, &other].map(|target| {
+        std::os::unix::fs::symlink(target.root(), &link).unwrap();
+        let status = suite.play().status;
+        std::fs::remove_file(&link).unwrap();
+        status
+    });
+    assert_eq!(statuses, [0, 1]);
+}
+
+#[test]
 fn the_script_names_files_as_programs_do() {
     let suite = Suite::with_script(
         "Launch sh -c 'echo made >/tmp/made; exec xmessage $0' ${dir}/a\n\
