@@ -97,9 +97,18 @@ impl View {
         Rule { kind, seen, real }.encode(&mut self.0);
     }
 
+    /// Commands know the checkout by its real name, since `make` and `git` store and compare paths.
     pub(super) fn publish(&self, seal: &Seal) {
-        seal.rules.iter().zip(&self.0).for_each(|(cell, &byte)| cell.store(byte, SeqCst));
-        seal.rules_length.store(self.0.len() as u32, SeqCst);
+        let mut for_commands = Vec::new();
+        for rule in view::View(&self.0).rules() {
+            let is_source = view::below(SEEN_SOURCE.as_bytes(), rule.seen).is_some();
+            Rule { kind: if is_source { Kind::OneWay } else { rule.kind }, ..rule }
+                .encode(&mut for_commands);
+        }
+        for (rules, bytes) in [(&seal.for_programs, &self.0), (&seal.for_commands, &for_commands)] {
+            rules.bytes.iter().zip(bytes).for_each(|(cell, &byte)| cell.store(byte, SeqCst));
+            rules.length.store(bytes.len() as u32, SeqCst);
+        }
     }
 
     /// Where a path that a program names really is.

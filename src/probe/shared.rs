@@ -154,8 +154,15 @@ pub struct Seal {
     /// How many processes have drawn random numbers, by a hash of their name.
     pub drawers: [AtomicU32; 256],
     /// Written once, before any process but the X server starts.
-    pub rules_length: AtomicU32,
-    pub rules: [AtomicU8; RULE_BYTES],
+    pub for_programs: Rules,
+    pub for_commands: Rules,
+}
+
+/// Encoded as `view.rs` says.
+#[repr(C)]
+pub struct Rules {
+    pub length: AtomicU32,
+    pub bytes: [AtomicU8; RULE_BYTES],
 }
 
 /// A question and then its answer, each a run of fields that end in a zero byte.

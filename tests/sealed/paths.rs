@@ -52,6 +52,27 @@ fn a_link_in_tmp_is_seen_only_if_it_leads_into_the_suite() {
 }
 
 #[test]
+fn a_command_works_in_the_real_checkout() {
+    let suite = Suite::empty();
+    suite.write("xqa.toml", "").write(
+        "in/test.scr",
+        "Set wm none\nSetup sh -c 'cd $XQA_SOURCE; git init -q ..; git rev-parse --show-prefix >got; pwd -P >>got'\n\
+         Launch true\nExpectExit",
+    );
+    suite.play().exits(0);
+    let got = std::fs::read_to_string(suite.path("in/got")).unwrap();
+    assert_eq!(got, format!("in/\n{}\n", suite.path("in").display()));
+}
+
+#[test]
+fn a_script_sees_its_own_path_and_passes_words_on_unchanged() {
+    let suite = shell("", "cd $XQA_SOURCE; chmod +x inner; $XQA_SOURCE/inner \"$(cat word)\"");
+    let inner = "#!/bin/sh\necho $0; printf %s \"$1\" | cmp - word";
+    suite.write("inner", inner).write("word", suite.root().to_str().unwrap());
+    assert_eq!(suite.record(), "/xqa/up4/up3/up2/up1/xqa-source/inner\n");
+}
+
+#[test]
 fn the_script_names_files_as_programs_do() {
     let suite = Suite::with_script(
         "Launch sh -c 'echo made >/tmp/made; exec xmessage $0' ${dir}/a\n\

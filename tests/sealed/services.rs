@@ -24,6 +24,14 @@ fn gsettings_last_for_the_test_and_no_longer() {
 }
 
 #[test]
+fn a_running_program_hears_of_a_changed_setting() {
+    let key = "org.gtk.Settings.FileChooser show-hidden";
+    let lines =
+        format!("gsettings monitor {key} & sleep 1; gsettings set {key} true; sleep 3; kill $!");
+    assert_eq!(shell("", &lines).record(), "show-hidden: true\n");
+}
+
+#[test]
 fn an_address_goes_into_the_output_and_starts_no_browser() {
     let suite = shell("", "xdg-open https://a.example/; gio open https://b.example/; sleep 1");
     let expected = "xqa: asked to open https://a.example/\nxqa: asked to open https://b.example/\n";

@@ -4,7 +4,7 @@
 //! The `unsafe` here relies on being called before the program has a second thread.
 
 use super::arena::{Arena, items};
-use super::{bytes_of, environ, view};
+use super::{bytes_of, environ, getauxval, names_folder, view};
 use crate::sys::*;
 use crate::view::{Kind, Toward, View};
 
@@ -32,19 +32,24 @@ pub(super) unsafe fn variable(
     translated.unwrap_or(variable)
 }
 
-/// The new strings are never freed, like those that they replace.
+/// The new strings are never freed, like those that they replace. What a sealed parent has passed
+/// stays as it is, since it may only look like a path, but for a script's own, which the kernel adds.
 pub unsafe fn show_seen_paths(arguments: *mut *const c_char) {
+    const AT_EXECFN: usize = 31;
     unsafe extern "C" {
         static mut program_invocation_name: *const c_char;
     }
     let Some(view) = view() else { return };
-    let mut arena = Arena::default();
-    for at in 0..items(arguments).len() {
-        *arguments.add(at) = arena.rewritten(*arguments.add(at), view, Toward::Seen);
+    let (mut arena, own_path) = (Arena::default(), bytes_of(getauxval(AT_EXECFN) as _));
+    let are_real = items(environ).iter().any(|&it| !must_be_real(it) && names_folder(bytes_of(it)));
+    let words = (0..items(arguments).len()).map(|at| arguments.add(at));
+    for word in words.chain([&raw mut program_invocation_name]) {
+        if are_real || bytes_of(*word) == own_path {
+            *word = arena.rewritten(*word, view, Toward::Seen);
+        }
     }
-    program_invocation_name = arena.rewritten(program_invocation_name, view, Toward::Seen);
     for entry in (0..items(environ).len()).map(|at| environ.add(at)) {
-        if !must_be_real(*entry) {
+        if are_real && !must_be_real(*entry) {
             *entry = variable(&mut arena, *entry, view, Toward::Seen);
         }
     }

@@ -6,9 +6,8 @@
 
 use super::arena::{Arena, List, items};
 use super::paths::{Use, real};
-use super::{arguments, bytes_of, environ, view};
+use super::{arguments, bytes_of, environ, names_folder, view};
 use crate::file_times::mode_of;
-use crate::page;
 use crate::sys::*;
 use crate::view::{PathText, Toward, View};
 
@@ -29,13 +28,13 @@ fn is_dynamic_and_64_bit(elf: &[u8]) -> Option<()> {
 
 unsafe fn will_be_entered(path: *const c_char, head: &[u8], variables: List) -> bool {
     const SET_ID: u32 = 0o6000;
-    let names_folder = |name: &[u8]| {
+    let leads_here = |name: &[u8]| {
         let mut values = items(variables).iter().filter_map(|&it| bytes_of(it).strip_prefix(name));
-        values.any(|it| it.windows(page::folder().len()).any(|part| part == page::folder()))
+        values.any(|it| names_folder(it))
     };
     let is_plain = || mode_of(AT_FDCWD, path).is_some_and(|mode| mode & SET_ID == 0);
-    names_folder(b"LD_PRELOAD=")
-        && names_folder(crate::shared::FOLDER_VARIABLE.to_bytes())
+    leads_here(b"LD_PRELOAD=")
+        && leads_here(crate::shared::FOLDER_VARIABLE.to_bytes())
         && (head.starts_with(b"#!")
             || (is_dynamic_and_64_bit(head).is_some() && !is_go(head) && is_plain()))
 }
@@ -63,7 +62,7 @@ unsafe fn start(
 ) -> c_int {
     const NONBLOCK: c_int = 0o4000;
     let (mut room, mut head, mut arena) = (PathText::default(), [0; 4096], Arena::default());
-    let path = real(AT_FDCWD, path, Use::Read, &mut room);
+    let (seen, path) = (path, real(AT_FDCWD, path, Use::Read, &mut room));
     let Some(view) = view() else { return call(path, words, variables) };
     let file = kernel!(OPENAT, AT_FDCWD, path, O_CLOEXEC | NONBLOCK);
     if file == -super::ENOENT && bytes_of(path).starts_with(b"/") {
@@ -73,7 +72,7 @@ unsafe fn start(
     kernel!(CLOSE, file);
     let is_entered = will_be_entered(path, &head, variables);
     let (path, words) =
-        with_moved_interpreter(&mut arena, view, (path, &head), words).unwrap_or((path, words));
+        with_moved_interpreter(&mut arena, view, (seen, &head), words).unwrap_or((path, words));
     let words = match is_entered {
         true => words,
         false => arena.changed(words, |arena, word| arena.rewritten(word, view, Toward::Real)),

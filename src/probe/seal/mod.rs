@@ -24,7 +24,7 @@ pub use arguments::show_seen_paths;
 pub use calls::system_call;
 
 use crate::page;
-use crate::shared::Page;
+use crate::shared::{PROGRAM_VARIABLE, Page};
 use crate::sys::*;
 use crate::view::{UNSEALED_VARIABLE, View};
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -38,32 +38,48 @@ unsafe extern "C" {
 
 const ENOENT: isize = 2;
 
-/// The page, unless this process is to see the machine as it is. Half of a Go program's calls
-/// bypass the C library, and the other half must agree with them.
-unsafe fn sealed() -> Option<&'static Page> {
+const UNKNOWN: u8 = 0;
+const UNSEALED: u8 = 1;
+const PROGRAM: u8 = 2;
+const COMMAND: u8 = 3;
+static ROLE: AtomicU8 = AtomicU8::new(UNKNOWN);
+
+/// Half of a Go program's calls bypass the C library, and the other half must agree with them.
+#[cold]
+unsafe fn find_role() -> u8 {
     const AT_PHDR: usize = 3;
-    const UNKNOWN: u8 = 0;
-    const SEALED: u8 = 1;
-    const OPEN: u8 = 2;
-    static STATE: AtomicU8 = AtomicU8::new(UNKNOWN);
-    let page = page::get()?;
-    if STATE.load(Relaxed) == UNKNOWN {
-        let head = core::slice::from_raw_parts((getauxval(AT_PHDR) & !4095) as *const u8, 4096);
-        let is_open = exec::is_go(head) || !getenv(UNSEALED_VARIABLE.as_ptr()).is_null();
-        STATE.store(if is_open { OPEN } else { SEALED }, Relaxed);
+    let head = core::slice::from_raw_parts((getauxval(AT_PHDR) & !4095) as *const u8, 4096);
+    if exec::is_go(head) || !getenv(UNSEALED_VARIABLE.as_ptr()).is_null() {
+        return UNSEALED;
     }
-    (STATE.load(Relaxed) == SEALED).then_some(page)
+    if getenv(PROGRAM_VARIABLE.as_ptr()).is_null() { COMMAND } else { PROGRAM }
+}
+
+/// The page, unless this process is to see the machine as it is.
+unsafe fn sealed() -> Option<&'static Page> {
+    let page = page::get()?;
+    if ROLE.load(Relaxed) == UNKNOWN {
+        ROLE.store(find_role(), Relaxed);
+    }
+    (ROLE.load(Relaxed) != UNSEALED).then_some(page)
 }
 
 /// None where paths are the real ones.
 unsafe fn view() -> Option<View<'static>> {
     let seal = &sealed()?.seal;
-    let length = seal.rules_length.load(Relaxed) as usize;
-    (length > 0).then(|| View(core::slice::from_raw_parts(seal.rules.as_ptr().cast(), length)))
+    let rules = if ROLE.load(Relaxed) == PROGRAM { &seal.for_programs } else { &seal.for_commands };
+    let length = rules.length.load(Relaxed) as usize;
+    (length > 0).then(|| View(core::slice::from_raw_parts(rules.bytes.as_ptr().cast(), length)))
 }
 
 unsafe fn bytes_of<'a>(text: *const c_char) -> &'a [u8] {
     if text.is_null() { b"" } else { CStr::from_ptr(text).to_bytes() }
+}
+
+/// Whether a text has a real path in the desktop's folder.
+unsafe fn names_folder(text: &[u8]) -> bool {
+    let folder = page::folder();
+    text.windows(folder.len()).any(|part| part == folder)
 }
 
 /// FNV-1a.
