@@ -28,9 +28,8 @@ STEPS = [
 ]
 DENY_NAMESPACES = [
     *["unshare", "--map-current-user", "--keep-caps", "sh", "-c"],
-    "echo 0 >/proc/sys/user/max_user_namespaces && "
-    'exec setpriv --inh-caps -all --ambient-caps -all "$@"',
-    "sh",
+    'echo 0 >/proc/sys/user/max_user_namespaces && exec "$@"',
+    *["sh", "setpriv", "--inh-caps", "-all", "--ambient-caps", "-all"],
 ]
 
 Results = dict[str, dict[str, Any]]
@@ -65,7 +64,8 @@ def play(user: list[str], suite: Path, command: list[str]) -> Results:
     subprocess.run(["chown", "-R", uid, suite], check=True)
     variables = ["PATH=/usr/bin:/bin:/usr/games", f"XDG_CACHE_HOME={suite}/.cache"]
     with open(suite / "log", "a") as log:
-        subprocess.run([*user, "env", "-i", *variables, *command], cwd=suite, stdout=log)
+        words = [*user, "env", "-i", *variables, *command]
+        subprocess.run(words, cwd=suite, stdout=log, check=False)
     tests = json.loads((suite / "xqa-results/results.json").read_text())["tests"]
     return {test["name"].split("/")[-1].removeprefix("moved-"): test for test in tests}
 
