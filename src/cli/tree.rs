@@ -92,7 +92,7 @@ fn list_matches(session: &mut Session, selector: &Selector) -> Result<()> {
         false => session.widgets_reaching(&selector)?,
     };
     let places = selector.find_all(&tree).into_iter().map(|it| format!("\t{}", it.rect));
-    say(&format!("{selector}{}", String::from_iter(places)));
+    say(format!("{selector}{}", String::from_iter(places)));
     Ok(())
 }
 

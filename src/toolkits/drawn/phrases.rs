@@ -157,8 +157,11 @@ fn phrase(page: &Page, baseline: i32, letters: &[Letter]) -> Phrase {
         let (first, last) = (&word[0], &word[word.len() - 1]);
         let mark = |text: &str, rect| Glyph { texts: vec![text.into()], rect };
         let unread = |letter: &Letter, is_before: bool| {
-            let (rect, [width, height]) =
-                (letter.spot.rect, [4, 2].map(|part| letter.size() / part));
+            // Just past where the pen started or stopped.
+            let (rect, reading) = (letter.spot.rect, letter.readings[0]);
+            let bearing =
+                if is_before { reading.left } else { reading.advance - reading.left - rect.width };
+            let (width, height) = (bearing.max(0) + (reading.size / 6).max(2), reading.size / 2);
             let x = if is_before { rect.x - width } else { rect.right() };
             page.has_unread_ink(&letter.spot, Rect::new(x, baseline - height, width, height))
                 .then(|| mark(UNREAD, rect))
