@@ -121,7 +121,7 @@ def main() -> int:
 
     place = Path(tempfile.mkdtemp(prefix="census-", dir="/var/tmp"))
     place.chmod(0o755)
-    xqa, suite = shutil.copy(options.xqa, place), place / "suite"
+    xqa, suite = str(shutil.copy(options.xqa, place)), place / "suite"
     suite.mkdir()
     (suite / "xqa.toml").touch()
     for row in rows:
