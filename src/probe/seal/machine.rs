@@ -37,9 +37,7 @@ fn fixed_text(path: &[u8]) -> Option<&'static str> {
 
 /// A file with what `fill` writes, opened at its start.
 pub(super) unsafe fn memory_file(flags: c_int, fill: impl FnOnce(&dyn Fn(&[u8]))) -> Option<c_int> {
-    const ALLOW_SEALING: c_int = 2;
-    let fd =
-        kernel!(MEMFD_CREATE, c"xqa".as_ptr(), ALLOW_SEALING | (flags & O_CLOEXEC != 0) as c_int);
+    let fd = kernel!(MEMFD_CREATE, c"xqa".as_ptr(), (flags & O_CLOEXEC != 0) as c_int);
     (fd >= 0).then_some(())?;
     fill(&|bytes| _ = kernel!(WRITE, fd, bytes.as_ptr(), bytes.len()));
     kernel!(LSEEK, fd, 0, 0);

@@ -54,14 +54,14 @@ pub(super) unsafe fn number() -> u64 {
 }
 
 /// The device is a file in memory, since `stdio` reads past the probe. `read` goes on beyond its end.
-const DEVICE_BYTES: usize = 128 << 10;
-/// No shrinking, growing or writing, with further seals allowed. It tells such a file from others.
-const DEVICE_SEALS: isize = 2 | 4 | 8;
+const DEVICE_BYTES: usize = (128 << 10) + size_of::<Tail>();
+/// Its end: a random number and `mix` of that, by which it is told from other files. A sandbox such
+/// as Chromium's kills a process that marks or examines it with `fcntl`.
+type Tail = [u64; 2];
 /// A bit for each descriptor, modulo 64, that may be such a file. Standard input is inherited.
 static SUSPECTS: AtomicU64 = AtomicU64::new(1);
 
 pub unsafe fn open_device(path: &[u8], flags: c_int) -> Option<c_int> {
-    const ADD_SEALS: c_int = 1033;
     matches!(path, b"/dev/urandom" | b"/dev/random").then(|| process_key())??;
     let fd = super::machine::memory_file(flags, |write| {
         let mut part = [0; 4096];
@@ -69,15 +69,15 @@ pub unsafe fn open_device(path: &[u8], flags: c_int) -> Option<c_int> {
             fill(part.as_mut_ptr(), part.len(), 0);
             write(&part);
         }
+        let last = number();
+        write([last, mix(last, 0)].map(u64::to_ne_bytes).as_flattened());
     })?;
-    kernel!(FCNTL, fd, ADD_SEALS, DEVICE_SEALS);
     SUSPECTS.fetch_or(1 << (fd % 64), Relaxed);
     Some(fd)
 }
 
 /// Takes the result of a `read`, and fills it up if the device's file has run out.
 unsafe fn topped_up(fd: c_int, out: *mut u8, wanted: usize, got: isize) -> isize {
-    const GET_SEALS: c_int = 1034;
     const FROM_HERE: c_int = 1;
     if !(0..wanted as isize).contains(&got) {
         return got;
@@ -86,9 +86,12 @@ unsafe fn topped_up(fd: c_int, out: *mut u8, wanted: usize, got: isize) -> isize
     if got > 0 && SUSPECTS.load(Relaxed) & bit == 0 {
         return got;
     }
-    if kernel!(FCNTL, fd, GET_SEALS) != DEVICE_SEALS
-        || kernel!(LSEEK, fd, 0, FROM_HERE) != DEVICE_BYTES as isize
-    {
+    let has_tail = || {
+        let mut tail = Tail::default();
+        kernel!(PREAD, fd, tail.as_mut_ptr(), size_of::<Tail>(), DEVICE_BYTES - size_of::<Tail>());
+        tail[1] == mix(tail[0], 0)
+    };
+    if kernel!(LSEEK, fd, 0, FROM_HERE) != DEVICE_BYTES as isize || !has_tail() {
         SUSPECTS.fetch_and(!bit, Relaxed);
         return got;
     }
