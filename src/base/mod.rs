@@ -4,6 +4,7 @@ pub(crate) mod claim;
 pub mod error;
 pub mod geometry;
 pub(crate) mod interrupt;
+pub mod numbers;
 pub mod source;
 pub mod text;
 

@@ -84,6 +84,14 @@ impl Position {
         &self.source.path
     }
 
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    pub fn span(&self) -> Range<usize> {
+        self.span.clone()
+    }
+
     pub fn offset(&self) -> usize {
         self.span.start
     }

@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Result<u8> {
             .map(|(test, script)| (test, (script, None)))?
     };
     let is_wanted = |step: &crate::script::Step| {
-        step.position.path() != test.script || step.position.line() <= line
+        step.origin().path() != test.script || step.origin().line() <= line
     };
     Rehearsal::of(&test, &script).visit(is_wanted, |production, played| {
         // The tree at a failing step is what its author needs to see.

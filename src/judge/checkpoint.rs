@@ -9,7 +9,7 @@ use crate::visual::{Checkpoint, Picture, Rules, Shot, Tolerance};
 impl Judge {
     /// Judges a picture, and gives the lines that belong in the test's output.
     pub fn checkpoint(&mut self, check: &Check, scene: &mut dyn Scene) -> Result<String> {
-        self.step_was_checkpoint = true;
+        self.is_step_off_route = true;
         self.checkpoints += 1;
         if self.setup.mode == Mode::NoPictures {
             return Ok(String::new());

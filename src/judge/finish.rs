@@ -94,11 +94,19 @@ impl Judge {
                     .is_ok_and(|new| self.allows(recorded, &new, &seen.rules))
     }
 
+    fn is_excused(&self, recorded: usize) -> bool {
+        self.excused.contains(&self.recorded.checkpoints[recorded].name)
+    }
+
     fn finish_first_play(&mut self, ending: Ending, environment: Environment) -> Result<()> {
         let seen = std::mem::take(&mut self.seen);
-        let mut rows = Vec::new();
+        let (mut rows, mut unreached) = (Vec::new(), Vec::new());
         for (old, new) in self.recorded.pair(&seen) {
-            let Some(index) = new else { continue };
+            let Some(index) = new else {
+                let kept = old.filter(|&old| self.is_excused(old) && !self.is_exposed(old));
+                unreached.extend(kept.map(|old| self.recorded.checkpoints[old].clone()));
+                continue;
+            };
             let mut checkpoint = seen[index].checkpoint.clone();
             if let Some(old) =
                 old.filter(|&old| !self.is_exposed(old) && self.passes(&seen[index], old))
@@ -109,15 +117,16 @@ impl Judge {
                 checkpoint.pictures =
                     kept.map(|&it| if it.hash == shot.hash { shot } else { it }).collect();
             }
-            let label = checkpoint.name.clone();
-            rows.push(Row {
-                label,
-                old: None,
-                new: Some(checkpoint),
-                differs: true,
-                refusal: None,
-            });
+            rows.push(checkpoint);
         }
+        let row = |new: Checkpoint| Row {
+            label: new.name.clone(),
+            old: None,
+            new: Some(new),
+            differs: true,
+            refusal: None,
+        };
+        let rows = rows.into_iter().chain(unreached).map(row).collect();
         self.album.add(FIRST_OUTPUT_FILE, &self.setup.secrets.conceal(ending.output))?;
         Pending {
             pids: ending.pids.into(),
@@ -260,7 +269,10 @@ impl Judge {
                 (None, old) => old.iter().map(|old| old.name.as_str()).collect(),
             };
             let current = current.map(|index| &seen[index]);
-            let differs = !current.zip(recorded).is_some_and(|(seen, old)| self.passes(seen, old));
+            let differs = !recorded.is_some_and(|old| match current {
+                Some(seen) => self.passes(seen, old),
+                None => self.is_excused(old),
+            });
             if differs {
                 let problem = self.checkpoint_problem(label.clone(), recorded, current)?;
                 if self.settle(problem, current.and_then(|seen| seen.answer))? == Answer::Update {

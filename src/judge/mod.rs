@@ -10,6 +10,7 @@ mod film;
 mod finish;
 mod lines;
 mod matching;
+mod numbers;
 mod osf;
 mod output;
 mod pending;
@@ -99,6 +100,8 @@ pub struct Setup {
     pub patterns: Vec<(String, String)>,
     /// Regular expressions for the lines of output that are left out.
     pub ignore: Vec<String>,
+    /// The relative error by which numbers in the output may differ.
+    pub number_tolerance: f64,
 }
 
 impl Setup {
@@ -207,6 +210,8 @@ pub struct Judge {
     advice: Vec<Advice>,
     loaded: std::collections::BTreeSet<String>,
     seen: Vec<Seen>,
+    /// The names of the pictures that this play need not reach.
+    excused: std::collections::HashSet<String>,
     checkpoints: usize,
     problems: Vec<Problem>,
     notes: Vec<String>,
@@ -217,7 +222,7 @@ pub struct Judge {
     film: film::Film,
     route: Digest,
     last_step: Digest,
-    step_was_checkpoint: bool,
+    is_step_off_route: bool,
 }
 
 impl Judge {
@@ -261,6 +266,7 @@ impl Judge {
             advice: Vec::new(),
             loaded: Default::default(),
             seen: Vec::new(),
+            excused: Default::default(),
             checkpoints: 0,
             problems: Vec::new(),
             notes: Vec::new(),
@@ -270,7 +276,7 @@ impl Judge {
             film: film::Film::default(),
             route: Digest::default(),
             last_step: Digest::default(),
-            step_was_checkpoint: false,
+            is_step_off_route: false,
             setup,
         })
     }
@@ -284,6 +290,16 @@ impl Judge {
         }
     }
 
+    /// For a picture in a branch of an optional `If` that is not taken.
+    pub fn excuse(&mut self, picture: &str) {
+        self.excused.insert(picture.into());
+    }
+
+    /// For a step that only some plays have, and by which no later picture may therefore be known.
+    pub fn leave_step_off_route(&mut self) {
+        self.is_step_off_route = true;
+    }
+
     /// Follows every command, with the rows of the screen that changed since the last call.
     pub fn step<'a>(
         &mut self,
@@ -291,7 +307,7 @@ impl Judge {
         screen: (u32, u32),
         changed_rows: impl IntoIterator<Item = (u32, &'a [u32])>,
     ) {
-        if !std::mem::take(&mut self.step_was_checkpoint) {
+        if !std::mem::take(&mut self.is_step_off_route) {
             let words = place.text.split_whitespace().take_while(|word| !word.starts_with('#'));
             self.last_step =
                 words.fold(Digest::default(), |so_far, word| so_far.then(word.as_bytes()));

@@ -36,7 +36,7 @@ impl Judge {
     ) -> Result<String> {
         let index = self.checkpoints;
         self.checkpoints += 1;
-        self.step_was_checkpoint = true;
+        self.is_step_off_route = true;
         let (label, place) = ((index + 1).to_string(), Some(check.place.clone()));
         if Some(index) >= self.osf_images {
             let message = format!("picture {label} has no image in OSF's recording");

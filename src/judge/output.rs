@@ -68,6 +68,9 @@ impl Judge {
     }
 
     pub(super) fn output_problem(&mut self, old: &Lines, new: &Lines) -> Option<Problem> {
+        let tolerance = self.setup.number_tolerance;
+        let forgiven = (tolerance > 0.0).then(|| super::numbers::forgive(old, new, tolerance));
+        let new = forgiven.as_ref().unwrap_or(new);
         let (problem, removed, added) = difference(old, new, self.setup.mode.verb())?;
         self.advice.extend(advice::for_output(&removed, &added));
         self.explain_by_age(removed.iter().zip(&added).map(|(old, new)| (&old[..], &new[..])));
@@ -88,7 +91,7 @@ fn partners<'a>(first: &Lines, second: &'a Lines) -> Vec<&'a [u8]> {
     partners
 }
 
-fn operations(old: &Lines, new: &Lines) -> Vec<similar::DiffOp> {
+pub(super) fn operations(old: &Lines, new: &Lines) -> Vec<similar::DiffOp> {
     let deadline = Some(Instant::now() + Duration::from_secs(2));
     similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline)
 }

@@ -9,7 +9,7 @@ const PIECE_BYTES: usize = 200;
 /// Starts each further piece of a long name, so that none is hidden or is `..`.
 const CONTINUED: char = '+';
 
-fn escape(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let escape = |c: char| match c.is_alphanumeric() || "-_.+~".contains(c) {
         true => c.to_string(),
         false => c.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),

@@ -38,7 +38,9 @@ fn model_property(widget: &Widget, name: &str) -> Option<Value> {
 fn accepts(expected: &Expected, value: &Value) -> bool {
     match (expected, value) {
         (_, Value::Text(text)) => expected.accepts(text),
-        (Expected::Matches(_), Value::Word(words)) => expected.accepts(&words[0]),
+        (Expected::Matches(_) | Expected::Near { .. }, Value::Word(words)) => {
+            expected.accepts(&words[0])
+        }
         (Expected::Equal(wanted), Value::Word(words)) => words.iter().any(|word| {
             word.eq_ignore_ascii_case(wanted)
                 || wanted.parse::<f64>().is_ok_and(|it| word.parse() == Ok(it))
@@ -90,6 +92,19 @@ fn words_of(
     session.words_in(tree, path.get(2).copied(), area)
 }
 
+fn value_of(
+    session: &mut Session,
+    tree: &Widget,
+    widget: &Widget,
+    selector: &Selector,
+    property: &str,
+) -> Result<Option<Value>> {
+    match property {
+        "words" => Ok(Some(Value::Text(words_of(session, tree, widget, selector)?))),
+        _ => read_property(session, widget, property),
+    }
+}
+
 pub fn check(
     session: &mut Session,
     tree: &Widget,
@@ -102,11 +117,7 @@ pub fn check(
         Expected::Equal(text) => Expected::Equal(session.as_seen(text)),
         other => other.clone(),
     };
-    let value = match &**property {
-        "words" => Some(Value::Text(words_of(session, tree, widget, selector)?)),
-        _ => read_property(session, widget, property)?,
-    };
-    let found = match value {
+    let found = match value_of(session, tree, widget, selector, property)? {
         Some(Value::Text(text))
             if property == "words"
                 && matches!(expected, Expected::Equal(it) if readable(it) == readable(&text)) =>
@@ -117,17 +128,27 @@ pub fn check(
         Some(_) if is_read_in_label(widget, property, expected) => return Ok(()),
         Some(Value::Text(text)) => quote(&text),
         Some(Value::Word(mut words)) => words.swap_remove(0),
-        None => {
-            let hint = suggestion(property, PROPERTIES.iter().filter(|known| *known != property));
-            let kind = if widget.class.is_empty() { widget.role.word() } else { &widget.class };
-            return Err(Error::Failed(format!(
-                "`{selector}`, a {kind}, does not tell its `{property}`{hint}"
-            )));
-        }
+        None => return Err(untold(selector, widget, property)),
     };
     Err(Error::Failed(format!(
         "expected the {property} of `{selector}` to be {expected}, but it is {found}"
     )))
+}
+
+fn untold(selector: &Selector, widget: &Widget, property: &str) -> Error {
+    let hint = suggestion(property, PROPERTIES.iter().filter(|known| **known != property));
+    let kind = if widget.class.is_empty() { widget.role.word() } else { &widget.class };
+    Error::Failed(format!("`{selector}`, a {kind}, does not tell its `{property}`{hint}"))
+}
+
+pub fn read(session: &mut Session, selector: &Selector, property: &str) -> Result<String> {
+    let tree = session.widgets_for(selector)?;
+    let widget = selector.find(&tree)?;
+    match value_of(session, &tree, widget, selector, property)? {
+        Some(Value::Text(text)) => Ok(text),
+        Some(Value::Word(mut words)) => Ok(words.swap_remove(0)),
+        None => Err(untold(selector, widget, property)),
+    }
 }
 
 pub fn expect(session: &mut Session, selector: &Selector, condition: &Condition) -> Result<()> {

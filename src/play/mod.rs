@@ -2,12 +2,15 @@
 
 mod aim;
 mod by_hand;
+mod clipboard;
 mod components;
 mod expect;
 mod files;
+mod fill;
 mod fold;
 mod hidden;
 mod landing;
+mod memory;
 mod menu;
 mod overflow;
 mod phases;
@@ -26,7 +29,7 @@ mod verdict;
 mod waits;
 mod window;
 
-pub use phases::{Dialect, Failure, Modern, Production, place_of};
+pub use phases::{Dialect, Director, Failure, Modern, Production, place_of, place_of_step};
 pub use pictures::Subject;
 pub use player::{Audience, Options, Player};
 pub use verdict::Played;

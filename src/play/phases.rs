@@ -4,6 +4,7 @@ use super::{Audience, Options, Player};
 use crate::base::error::{Error, Result};
 use crate::base::interrupt::is_interrupted;
 use crate::base::source::{Position, shown};
+use crate::judge::Judge;
 use crate::results::Place;
 use crate::script::{Hook, Needs, Script, Step};
 use crate::session::{Outfit, Session};
@@ -20,7 +21,17 @@ pub fn place_of(position: &Position) -> Place {
         file: shown(position.path()),
         line: position.line() as u32,
         text: position.text().into(),
+        callers: Vec::new(),
     }
+}
+
+pub fn place_of_step(step: &Step) -> Place {
+    Place { callers: step.callers.iter().rev().map(place_of).collect(), ..place_of(&step.position) }
+}
+
+/// Gives a play its steps as it goes, in place of the script's.
+pub trait Director {
+    fn direct(&mut self, production: &mut Production) -> Result<(), Failure>;
 }
 
 /// The rules by which a script's steps are carried out.
@@ -49,6 +60,8 @@ impl Dialect for Modern {}
 pub struct Production<'a> {
     pub player: Player<'a>,
     pub audience: Option<Box<dyn Audience>>,
+    pub director: Option<Box<dyn Director>>,
+    steps_played: usize,
     pub(super) script: &'a Script,
     options: &'a Options,
     pub(super) dialect: Box<dyn Dialect>,
@@ -74,8 +87,17 @@ impl<'a> Production<'a> {
     ) -> Result<Self> {
         let outfit =
             Outfit { wrap: options.wrap.clone(), display: options.display.clone(), ..outfit };
-        let player = Player::new(Session::start(test, script, outfit)?, test);
-        Ok(Self { player, audience: None, script, options, dialect })
+        let mut player = Player::new(Session::start(test, script, outfit)?, test);
+        player.name_folders();
+        Ok(Self {
+            player,
+            audience: None,
+            director: None,
+            steps_played: 0,
+            script,
+            options,
+            dialect,
+        })
     }
 
     /// Runs the set-up, and the steps for as long as `goes_on`. Then `visit` has the living session,
@@ -94,10 +116,10 @@ impl<'a> Production<'a> {
 
     /// What these commands print is kept with the results, but not compared.
     fn set_up(&mut self) -> Result<(), Failure> {
-        let Player { session, test, .. } = &mut self.player;
+        let Player { session, test, memory, .. } = &mut self.player;
         let log = session.folder().kept().join("setup.log");
         hooks(&test.settings.setup, &self.script.header.setup).try_for_each(|(words, place)| {
-            let outcome = session.run(words, Some(&log));
+            let outcome = session.run(&memory.with_folders(words), Some(&log));
             session.account_for_exits(outcome).map_err(|error| (error, place))
         })
     }
@@ -107,13 +129,11 @@ impl<'a> Production<'a> {
             let outcome = self.dialect.launch(&mut self.player);
             self.player.session.account_for_exits(outcome).map_err(|error| (error, None))?;
         }
-        for (step, number) in self.script.steps().take_while(|step| goes_on(step)).zip(1..) {
-            let place = place_of(&step.position);
-            if self.options.trace {
-                self.player.trace(&step.trace(number).unwrap_or_default());
-            }
-            let outcome = self.perform(&step);
-            outcome.and(self.show_step(&place)).map_err(|error| (error, Some(place)))?;
+        if let Some(mut director) = self.director.take() {
+            return director.direct(self);
+        }
+        for step in self.script.steps().take_while(|step| goes_on(step)) {
+            self.advance(&step).map_err(|error| (error, Some(place_of_step(&step))))?;
             if self.dialect.is_over() {
                 break;
             }
@@ -121,9 +141,27 @@ impl<'a> Production<'a> {
         Ok(())
     }
 
+    /// Plays the test's next step, unless it lies in a branch that is not taken.
+    pub fn advance(&mut self, step: &Step) -> Result<()> {
+        if self.player.passes_over(step)? {
+            return Ok(());
+        }
+        self.steps_played += 1;
+        if self.options.trace {
+            self.player.trace(&step.trace(self.steps_played).unwrap_or_default());
+        }
+        let outcome = self.perform(step);
+        if step.guards.iter().any(|guard| guard.is_optional) {
+            self.player.judge.iter_mut().for_each(Judge::leave_step_off_route);
+        }
+        outcome.and(self.show_step(&place_of_step(step)))
+    }
+
     /// Carries out one step, which need not be the script's, and sees that the programs are well.
     pub fn perform(&mut self, step: &Step) -> Result<()> {
         let player = &mut self.player;
+        let filled = step.with_values(&player.memory.values)?;
+        let step = filled.as_ref().unwrap_or(step);
         let started = player.is_timed.then(Instant::now);
         let outcome = self.dialect.perform(player, step).and_then(|()| {
             player.session.finish_step(step.command.needs() != Needs::Widgets)?;
@@ -154,24 +192,26 @@ impl<'a> Production<'a> {
     }
 
     pub(super) fn assess(&mut self) -> Result<(), Failure> {
-        let Player { session, test, .. } = &mut self.player;
+        let Player { session, test, memory, .. } = &mut self.player;
         let finished = session.end_haste();
         session.account_for_exits(finished).map_err(|error| (error, None))?;
         hooks(&test.settings.assess, &self.script.header.assess).try_for_each(|(words, place)| {
-            let outcome = session.run(words, None);
+            let outcome = session.run(&memory.with_folders(words), None);
             session.account_for_exits(outcome).map_err(|error| (error, place))
         })
     }
 
     /// Runs every clean-up command, the script's before the suite's, and then ends the programs.
     fn clean_up(&mut self) -> Vec<Failure> {
-        let Player { session, test, .. } = &mut self.player;
+        let Player { session, test, memory, .. } = &mut self.player;
         let log = session.folder().kept().join("cleanup.log");
         session.recover();
         let commands =
             hooks(&[], &self.script.header.cleanup).chain(hooks(&test.settings.cleanup, &[]));
         let mut failures: Vec<_> = commands
-            .filter_map(|(words, place)| Some((session.run(words, Some(&log)).err()?, place)))
+            .filter_map(|(words, place)| {
+                Some((session.run(&memory.with_folders(words), Some(&log)).err()?, place))
+            })
             .collect();
         failures.extend(session.end_programs().err().map(|error| (error, None)));
         failures

@@ -2,7 +2,7 @@
 
 use super::components::with_path;
 use super::hidden::{drawn_rect, hidden_part};
-use super::{Player, place_of};
+use super::{Player, place_of_step};
 use crate::base::error::{Error, Result};
 use crate::base::geometry::Rect;
 use crate::judge::{Check, Hidden, Judge, Scene};
@@ -100,7 +100,7 @@ impl Player<'_> {
             name,
             selector: &target.map(|target| target.widget.to_string()).unwrap_or_default(),
             widget: target.map_or("screen", |target| target.widget.keyword()),
-            place: &place_of(&step.position),
+            place: &place_of_step(step),
             masks,
             tolerance: self.tolerance(own),
             hidden,

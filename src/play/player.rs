@@ -1,7 +1,10 @@
 //! Hands each command to the code that carries it out, and keeps what lasts between commands.
 
 use super::window::{self, Manner};
-use super::{Subject, by_hand, components, expect, files, fold, menu, pointer, select, waits};
+use super::{
+    Subject, by_hand, clipboard, components, expect, files, fill, fold, menu, pointer, select,
+    waits,
+};
 use crate::base::error::{Error, Result};
 use crate::judge::Judge;
 use crate::model::Mask;
@@ -44,6 +47,7 @@ pub struct Player<'a> {
     pub(super) is_timed: bool,
     /// Empty unless the test is being recorded.
     pub(super) sightings: super::sightings::Sightings,
+    pub memory: super::memory::Memory,
     windows: window::Memory,
 }
 
@@ -57,6 +61,7 @@ impl<'a> Player<'a> {
             stored: HashMap::new(),
             is_timed: false,
             sightings: Default::default(),
+            memory: Default::default(),
             windows: window::Memory::default(),
         }
     }
@@ -83,6 +88,9 @@ impl<'a> Player<'a> {
             Command::Click { target, modifiers, button, count } => {
                 pointer::click(session, target, *modifiers, *button, *count)
             }
+            Command::ClickAt { point, modifiers, button, count } => {
+                pointer::click_point(session, *point, *modifiers, *button, *count)
+            }
             Command::Hover(target) => pointer::hover(session, target),
             Command::MovePointer(point) => session.move_to(*point),
             Command::Button { stroke, modifiers, button, count } => {
@@ -96,6 +104,20 @@ impl<'a> Player<'a> {
             }
             Command::Key { stroke, chords } => session.keys(*stroke, chords),
             Command::InputString(text) => session.type_text(text),
+            Command::Fill { widget, text } => fill::fill(session, widget, text),
+            Command::SetClipboard(text) => clipboard::set(session, text),
+            Command::ExpectClipboard(expected) => clipboard::expect(session, expected),
+            Command::ReadClipboard { variable } => {
+                clipboard::read(session).map(|text| self.memory.set(variable, text))
+            }
+            Command::Read { widget, property, variable } => {
+                expect::read(session, widget, property).map(|text| self.memory.set(variable, text))
+            }
+            Command::Let(pairs) => {
+                self.memory.values.extend(pairs.iter().cloned());
+                Ok(())
+            }
+            Command::If { number, question, .. } => self.decide(*number, question),
             Command::Wait(span) => session.wait(*span),
             Command::Expect { widget, condition } => expect::expect(session, widget, condition),
             Command::WaitFor { widget, condition } => {

@@ -27,6 +27,16 @@ pub fn click(
     count: u32,
 ) -> Result<()> {
     let point = aim(session, target, true)?;
+    click_point(session, point, modifiers, button, count)
+}
+
+pub fn click_point(
+    session: &mut Session,
+    point: Point,
+    modifiers: Modifiers,
+    button: u8,
+    count: u32,
+) -> Result<()> {
     session.require_on_screen(point)?;
     session.travel(point)?;
     session.button(Stroke::Click, modifiers, button, count)

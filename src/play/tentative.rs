@@ -1,6 +1,6 @@
 //! Tells a tentative test whose program is at fault from one that merely cannot be played.
 
-use super::{Failure, Player, Production, place_of};
+use super::{Failure, Player, Production, place_of_step};
 use crate::base::error::{Error, Result};
 use crate::script::{Command, Step};
 
@@ -26,7 +26,7 @@ impl Production<'_> {
                     && self
                         .script
                         .steps()
-                        .any(|it| is_own_input(&it) && place_of(&it.position) == place) =>
+                        .any(|it| is_own_input(&it) && place_of_step(&it) == place) =>
             {
                 match session.require_health() {
                     Ok(()) => {

@@ -65,11 +65,15 @@ pub struct Place {
     pub line: u32,
     /// As it is written, with no variable expanded.
     pub text: String,
+    /// The `Call` lines that led to it, the innermost first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub callers: Vec<Place>,
 }
 
 impl fmt::Display for Place {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{}:{}: {}", self.file, self.line, self.text.trim())
+        write!(out, "{}:{}: {}", self.file, self.line, self.text.trim())?;
+        self.callers.iter().try_for_each(|caller| write!(out, ", called from {caller}"))
     }
 }
 

@@ -51,6 +51,7 @@ pub(super) fn job_for(test: &Test, options: &Options, folder: &Path) -> Job {
             colour: given.colour.clone().or(own.colour.clone()).unwrap_or_default(),
             patterns: volatile.map(|pattern| (pattern.clone(), "<volatile>".into())).collect(),
             ignore: test.settings.ignore.clone(),
+            number_tolerance: test.settings.number_tolerance,
         },
         surroundings: Default::default(),
     }

@@ -21,13 +21,7 @@ pub(super) fn command(name: &str, args: &mut Arguments) -> Result<Command> {
     Ok(match name {
         "Launch" => Command::Launch(args.texts("a program")?),
         "Run" => Command::Run(args.texts("a program")?),
-        "Click" | "DoubleClick" | "RightClick" => {
-            let (before, target) = (args.modifiers()?, target(args)?);
-            let modifiers = before | args.modifiers()?;
-            let button = if name == "RightClick" { 3 } else { args.button_or(1) };
-            let count = if name == "DoubleClick" { 2 } else { 1 };
-            Command::Click { target, modifiers, button, count }
-        }
+        "Click" | "DoubleClick" | "RightClick" => click(name, args)?,
         "Hover" => Command::Hover(target(args)?),
         "Scroll" => {
             let (modifiers, target) = (args.modifiers()?, target(args)?);
@@ -83,6 +77,24 @@ pub(super) fn command(name: &str, args: &mut Arguments) -> Result<Command> {
     })
 }
 
+fn click(name: &str, args: &mut Arguments) -> Result<Command> {
+    let before = args.modifiers()?;
+    let count = if name == "DoubleClick" { 2 } else { 1 };
+    let rest = |args: &mut Arguments| -> Result<_> {
+        let modifiers = before | args.modifiers()?;
+        Ok((modifiers, if name == "RightClick" { 3 } else { args.button_or(1) }))
+    };
+    // A widget may be named `at`.
+    let is_number = |word: &str| word.starts_with('$') || word.parse::<f64>().is_ok();
+    if [1, 2].iter().all(|&ahead| args.written(ahead).is_some_and(is_number)) && args.keyword("at")
+    {
+        let (point, (modifiers, button)) = (args.point()?, rest(args)?);
+        return Ok(Command::ClickAt { point, modifiers, button, count });
+    }
+    let (target, (modifiers, button)) = (target(args)?, rest(args)?);
+    Ok(Command::Click { target, modifiers, button, count })
+}
+
 fn no_wait(args: &mut Arguments) -> Result<Command> {
     let name = args.text("a command that gives input")?;
     let inner = match &*name {
@@ -109,19 +121,16 @@ fn target(args: &mut Arguments) -> Result<Target> {
     Ok(target)
 }
 
-fn condition(args: &mut Arguments) -> Result<Condition> {
+pub(super) fn condition(args: &mut Arguments) -> Result<Condition> {
     let property = args.text("a property, such as `text`")?;
     let is_flag =
         ["checked", "selected", "enabled", "focused", "expanded"].contains(&property.as_str());
     let expected = if is_flag && args.remaining() == 0 {
         Expected::Equal("true".into())
-    } else if args.remaining() > 1 && args.keyword("matches") {
-        let pattern = crate::settings::pattern(&args.text("a pattern")?);
-        Expected::Matches(pattern.map_err(|message| args.reject(message))?)
-    } else if is_flag {
+    } else if is_flag && args.remaining() == 1 {
         Expected::Equal(args.one_of(&[("true", true), ("false", false)])?.to_string())
     } else {
-        Expected::Equal(args.text("a value")?)
+        super::grammar::expected(args)?
     };
     Ok(Condition { property, expected })
 }

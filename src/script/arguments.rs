@@ -6,6 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::geometry::Point;
 use crate::base::source::{Position, Source, suggestion};
 use crate::model::{Drawn, Modifiers, Selector};
+use std::ops::Range;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -58,6 +59,50 @@ impl<'a> Arguments<'a> {
     fn advance(&mut self) {
         self.next += 1;
         self.offered.clear();
+    }
+
+    /// A word that is still to be read, as the script spells it. 0 is the next.
+    pub fn written(&self, ahead: usize) -> Option<&str> {
+        self.words.get(self.next + ahead).map(|word| &self.source.text[word.span.clone()])
+    }
+
+    /// Takes away the line's last word, if it is this option and not the only argument.
+    pub fn drop_last(&mut self, option: &str) -> bool {
+        let is_there = self.remaining() > 1 && self.written(self.remaining() - 1) == Some(option);
+        self.words.truncate(self.words.len() - usize::from(is_there));
+        is_there
+    }
+
+    /// Of the word that was read last.
+    pub fn last_span(&self) -> Range<usize> {
+        self.words[self.next - 1].span.clone()
+    }
+
+    /// Of the word that follows `keyword`.
+    pub fn span_after(&self, keyword: &str) -> Range<usize> {
+        let mut pairs = self.words.windows(2);
+        let pair = pairs.rfind(|it| !it[0].quoted && it[0].text.eq_ignore_ascii_case(keyword));
+        pair.map_or(0..0, |pair| pair[1].span.clone())
+    }
+
+    /// The variable to which the line gives a value.
+    pub fn variable_set(&self) -> Option<&str> {
+        let word = match self.name() {
+            "Let" => self.words.get(1),
+            "Read" | "ReadClipboard" => self.words.last(),
+            _ => None,
+        };
+        word.map(|word| &*word.text)
+    }
+
+    /// The name that the script gives to `what`.
+    pub fn name_of(&mut self, what: &str) -> Result<String> {
+        let is_name = |word: &str| word.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+        let what = format!("a name for {what}, of letters, digits, `_` and `-`");
+        match self.written(0).is_some_and(is_name) {
+            true => self.text(&what),
+            false => Err(self.expected(&what)),
+        }
     }
 
     pub fn expected(&self, what: &str) -> Error {

@@ -74,7 +74,7 @@ fn step(source: &Arc<Source>, words: Vec<Word>) -> Result<Step> {
     if let Command::Compare { target, name, .. } = &mut command {
         *name = pictures::default_name(target.as_ref());
     }
-    Ok(Step { command, position: args.position(), classic_trace: Some(trace(&tokens).into()) })
+    Ok(Step { classic_trace: Some(trace(&tokens).into()), ..Step::new(command, args.position()) })
 }
 
 /// What follows the number in the trace of a command that has been parsed; empty if it has none.

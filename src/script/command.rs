@@ -2,6 +2,7 @@
 
 use super::Component;
 use crate::base::geometry::Point;
+use crate::base::numbers::{is_within, only_number};
 use crate::model::{Chord, Mask, Modifiers, Selector};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -17,6 +18,13 @@ pub enum Command {
     /// `Click`, `DoubleClick` and `RightClick`. Buttons count from 1.
     Click {
         target: Target,
+        modifiers: Modifiers,
+        button: u8,
+        count: u32,
+    },
+    /// `Click at x y`, and its like.
+    ClickAt {
+        point: Point,
         modifiers: Modifiers,
         button: u8,
         count: u32,
@@ -69,6 +77,29 @@ pub enum Command {
         chords: Vec<Chord>,
     },
     InputString(String),
+    Fill {
+        widget: Selector,
+        text: String,
+    },
+    SetClipboard(String),
+
+    /// Variables, each with its new value: that of `Let`, or the arguments of a `Call`.
+    Let(Vec<(String, String)>),
+    Read {
+        widget: Selector,
+        property: String,
+        variable: String,
+    },
+    ReadClipboard {
+        variable: String,
+    },
+    ExpectClipboard(Expected),
+    /// Decides for the steps whose guards have its `number`.
+    If {
+        number: usize,
+        question: Question,
+        is_optional: bool,
+    },
 
     Wait(Duration),
     Expect {
@@ -139,6 +170,7 @@ impl Command {
             Expect { .. } | WaitFor { .. } | WaitGone(_) | Dump(_) | Mask(_) | Unmask | Wait(_) => {
                 Needs::Widgets
             }
+            Let(_) | Read { .. } | If { .. } => Needs::Widgets,
             Compare { .. }
             | StoreVisual { .. }
             | CompareStoredVisual { .. }
@@ -153,6 +185,7 @@ impl Command {
         matches!(
             self,
             Click { .. }
+                | ClickAt { .. }
                 | Hover(_)
                 | Leave { .. }
                 | MovePointer(_)
@@ -240,6 +273,26 @@ pub enum SliderValue {
     Max,
 }
 
+#[derive(Debug, Clone, PartialEq)]
+pub enum Question {
+    Shows {
+        widget: Selector,
+        condition: Option<Condition>,
+    },
+    /// A comparison of two values.
+    Answered(bool),
+}
+
+/// A branch of an `If` that is decided while the test plays.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Guard {
+    pub number: usize,
+    /// False after `Else`.
+    pub holds: bool,
+    /// Whether its pictures need not be reached.
+    pub is_optional: bool,
+}
+
 /// `property [matches] value`.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Condition {
@@ -251,6 +304,7 @@ pub struct Condition {
 pub enum Expected {
     Equal(String),
     Matches(regex::Regex),
+    Near { value: f64, within: f64 },
 }
 
 impl Expected {
@@ -259,6 +313,9 @@ impl Expected {
         match self {
             Self::Equal(expected) => expected == actual,
             Self::Matches(pattern) => pattern.is_match(actual),
+            Self::Near { value, within } => {
+                only_number(actual).is_some_and(|it| is_within(it, *value, *within))
+            }
         }
     }
 }
@@ -273,6 +330,7 @@ impl std::fmt::Display for Expected {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Equal(text) => out.write_str(&crate::model::quote(text)),
+            Self::Near { value, within } => write!(out, "one number within {within} of {value}"),
             Self::Matches(pattern) => {
                 write!(out, "a match of {}", crate::model::quote(pattern.as_str()))
             }
@@ -290,6 +348,7 @@ pub struct Tolerance {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum WindowAction {
+    Close,
     Raise,
     Focus,
     Click,

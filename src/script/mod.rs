@@ -6,14 +6,23 @@ mod branches;
 mod classic;
 mod command;
 mod component;
+mod definitions;
+mod grammar;
+mod late;
+mod live;
 mod pictures;
 mod preprocess;
 mod qats;
 mod reader;
+mod scope;
 mod words;
 
 pub use command::*;
 pub use component::Component;
+pub use definitions::nesting;
+pub use grammar::{HEADERS, command_names};
+pub use late::{FOLDERS, Values};
+pub use live::LiveReader;
 pub use preprocess::Preprocessor;
 
 use crate::base::error::Result;
@@ -42,6 +51,7 @@ pub struct Script {
     /// The real paths of the scripts that it includes.
     pub includes: Vec<PathBuf>,
     items: Vec<Item>,
+    header_lines: Vec<String>,
     has_commands: bool,
 }
 
@@ -109,16 +119,33 @@ pub struct Matrix {
     /// The words after the model's name.
     pub options: Vec<String>,
     pub position: Position,
+    /// For `Table`, whose file has the rows themselves.
+    pub is_table: bool,
 }
 
 #[derive(Debug, Clone)]
 pub struct Step {
     pub command: Command,
     pub position: Position,
+    /// The `Call` lines that led to it, the outermost first.
+    pub callers: Arc<[Position]>,
+    /// The branches that it lies in, the outermost first.
+    pub guards: Vec<Guard>,
+    late: Option<Arc<late::Late>>,
     classic_trace: Option<Arc<str>>,
 }
 
 impl Step {
+    fn new(command: Command, position: Position) -> Self {
+        let (callers, guards) = Default::default();
+        Self { command, position, callers, guards, late: None, classic_trace: None }
+    }
+
+    /// Its own line, or the outermost `Call` that led to it.
+    pub fn origin(&self) -> &Position {
+        self.callers.first().unwrap_or(&self.position)
+    }
+
     /// The line that `-T` prints for the `number`-th step, counted from 1, without its end.
     pub fn trace(&self, number: usize) -> Option<String> {
         let text = self.classic_trace.as_deref().unwrap_or(self.position.text());
@@ -154,9 +181,14 @@ impl Script {
     }
 
     /// The steps as they play: each `Repeat` unrolled on the way, each picture with its own name.
+    /// Those of both branches of an `If` are among them.
     pub fn steps(&self) -> impl Iterator<Item = Step> + '_ {
-        let (mut next, mut rounds) = (0, Vec::<(usize, u32)>::new());
         let mut numbering = pictures::Numbering::default();
+        self.unrolled().map(move |step| numbering.applied(step))
+    }
+
+    fn unrolled(&self) -> impl Iterator<Item = &Step> {
+        let (mut next, mut rounds) = (0, Vec::<(usize, u32)>::new());
         std::iter::from_fn(move || {
             loop {
                 next += 1;
@@ -168,13 +200,7 @@ impl Script {
                             next = start;
                         }
                     }
-                    Item::Step(step) => {
-                        let mut step = step.clone();
-                        if let Command::Compare { name, .. } = &mut step.command {
-                            numbering.complete(name);
-                        }
-                        return Some(step);
-                    }
+                    Item::Step(step) => return Some(step),
                 }
             }
         })

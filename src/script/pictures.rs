@@ -3,7 +3,7 @@
 //! A picture with no `as` is named after its widget and numbered, as in `okButton~1`, so a new
 //! check of another widget renames nothing. A named one inside `Repeat` is numbered too.
 
-use super::Target;
+use super::{Command, Step, Target};
 use std::collections::HashMap;
 
 const MAX_NAME_BYTES: usize = 120;
@@ -35,15 +35,19 @@ pub(super) fn default_name(target: Option<&Target>) -> String {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Numbering(HashMap<String, u64>);
 
 impl Numbering {
-    pub fn complete(&mut self, name: &mut String) {
-        if name.ends_with(NUMBERED) {
+    pub fn applied(&mut self, step: &Step) -> Step {
+        let mut step = step.clone();
+        if let Command::Compare { name, .. } = &mut step.command
+            && name.ends_with(NUMBERED)
+        {
             let count = self.0.entry(name.clone()).or_default();
             *count += 1;
             name.push_str(&count.to_string());
         }
+        step
     }
 }

@@ -1,10 +1,14 @@
-//! Reads a script line by line: its header, its steps, and `Include` and `Repeat`.
+//! Reads a script line by line: its header, its steps, and `Include`, `Call` and `Repeat`.
 
 use super::arguments::Arguments;
-use super::branches::Branches;
-use super::{Command, Item, Script, Step, Variables, added, pictures, qats, words};
-use crate::base::error::{Error, Result};
-use crate::base::source::{MAX_BYTES, Position, Source, suggestion};
+use super::branches::{self, Branch, Branches};
+use super::definitions::Definitions;
+use super::grammar::{self, HEADERS};
+use super::late::{FOLDERS, Late, Meaning, STAND_INS};
+use super::scope::Scope;
+use super::{Command, Guard, Item, Script, Step, Variables, added, pictures, qats, words};
+use crate::base::error::Result;
+use crate::base::source::{MAX_BYTES, Position, Source};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -14,12 +18,7 @@ const MAX_NESTING: usize = 16;
 const MAX_INCLUDES: usize = 10_000;
 const MAX_STEPS: u64 = 10_000_000;
 
-#[rustfmt::skip]
-const DIRECTIVES: &[&str] = &[
-    "Fixture", "Env", "Tags", "Requires", "Lock", "Set", "Setup", "Assess", "Cleanup", "Matrix",
-    "Include", "Repeat", "End", "If", "Else",
-];
-
+#[derive(Clone)]
 struct OpenRepeat {
     /// Its place among the script's items.
     start: usize,
@@ -28,19 +27,57 @@ struct OpenRepeat {
     position: Position,
 }
 
-struct Reader<'a> {
-    variables: &'a Variables,
+#[derive(Clone, Default)]
+pub(super) struct Reader {
     skips_steps: bool,
     script: Script,
     /// The files being read, the outermost first.
     files: Vec<PathBuf>,
+    /// The `Call` lines being read, the outermost first.
+    callers: Arc<[Position]>,
+    scope: Scope,
+    definitions: Definitions,
     repeats: Vec<OpenRepeat>,
     branches: Branches,
     pictures: HashMap<String, Position>,
     steps: u64,
     bytes: u64,
-    /// The first use of a name that only a matrix's row can give.
-    unknown_variable: Option<Error>,
+    /// Counts `If` and `Call` lines, so that each has a number of its own.
+    serial: usize,
+    /// On a desktop that is running: the header lines that it was started with.
+    pub fixed_header: Option<Arc<[String]>>,
+}
+
+/// A line's words, and the variables in them.
+struct Line<'a> {
+    source: &'a Arc<Source>,
+    span: Range<usize>,
+    args: Arguments<'a>,
+    uses: Vec<Use>,
+    /// Whether it names a value that only a row can give.
+    is_incomplete: bool,
+}
+
+struct Use {
+    name: String,
+    offset: usize,
+    meaning: Meaning,
+}
+
+impl Line<'_> {
+    fn late(&self, parameters: Option<Vec<String>>) -> Option<Arc<Late>> {
+        let meanings = self.uses.iter().map(|it| (it.name.clone(), it.meaning.clone()));
+        let is_late = self.uses.iter().any(|it| it.meaning.is_late());
+        is_late.then(|| Late { meanings: meanings.collect(), parameters }.into())
+    }
+
+    fn uses_in(&self, span: Range<usize>) -> impl Iterator<Item = &Use> {
+        self.uses.iter().filter(move |it| span.contains(&it.offset))
+    }
+
+    fn is_foreseen(&self, span: Range<usize>) -> bool {
+        self.uses_in(span).all(|it| it.meaning.foreseen().is_some())
+    }
 }
 
 pub(super) fn parse(
@@ -48,24 +85,7 @@ pub(super) fn parse(
     variables: &Variables,
     skips_steps: bool,
 ) -> Result<Script> {
-    let mut reader = Reader {
-        variables,
-        skips_steps,
-        script: Script::default(),
-        files: Vec::new(),
-        repeats: Vec::new(),
-        branches: Branches::default(),
-        pictures: HashMap::new(),
-        steps: 0,
-        bytes: 0,
-        unknown_variable: None,
-    };
-    reader.file(source)?;
-    let awaits_row = reader.script.header.matrix.is_some() && variables.row.is_empty();
-    match reader.unknown_variable {
-        Some(error) if !awaits_row => Err(error),
-        _ => Ok(reader.script),
-    }
+    Reader::new(variables, skips_steps).read(source)
 }
 
 /// Whether a command has no bearing on what the test is.
@@ -77,82 +97,190 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }
 
-impl Reader<'_> {
+impl Reader {
+    pub fn new(variables: &Variables, skips_steps: bool) -> Self {
+        let mut reader = Self { skips_steps, ..Self::default() };
+        reader.scope.given = variables.clone();
+        reader
+    }
+
+    /// What it has learnt of names holds for the next source too.
+    pub fn read(&mut self, source: &Arc<Source>) -> Result<Script> {
+        self.file(source)?;
+        let awaits_row = self.script.header.matrix.is_some() && self.scope.given.row.is_empty();
+        match self.scope.unknown.take() {
+            Some(error) if !awaits_row => Err(error),
+            _ => Ok(Script { uses_port: self.scope.uses_port, ..std::mem::take(&mut self.script) }),
+        }
+    }
+
     fn file(&mut self, source: &Arc<Source>) -> Result<()> {
         self.files.push(source.path.clone());
-        let outer = self.repeats.len();
-        let outer_branches = std::mem::take(&mut self.branches);
-        for (start, line) in source.lines() {
-            self.line(source, start..start + line.len(), outer)?;
-        }
+        self.lines(source, source.lines().map(|(start, line)| start..start + line.len()))?;
         self.files.pop();
-        std::mem::replace(&mut self.branches, outer_branches).finish()?;
+        Ok(())
+    }
+
+    /// Reads lines that close each block that they open.
+    fn lines(
+        &mut self,
+        source: &Arc<Source>,
+        spans: impl Iterator<Item = Range<usize>>,
+    ) -> Result<()> {
+        let (outer, outer_branches) = (self.repeats.len(), self.branches.enter());
+        for span in spans.filter(|span| !span.is_empty()) {
+            self.line(source, span, outer)?;
+        }
+        self.definitions.finish()?;
+        self.branches.leave(outer_branches)?;
         match self.repeats.get(outer) {
             Some(open) => Err(open.position.error("this `Repeat` has no `End`")),
             None => Ok(()),
         }
     }
 
+    /// None for a line with no words.
+    fn split<'a>(
+        &mut self,
+        source: &'a Arc<Source>,
+        span: Range<usize>,
+        stand_in: &str,
+    ) -> Result<Option<Line<'a>>> {
+        let (mut uses, mut is_incomplete) = (Vec::new(), false);
+        let words = words::split(source, span.clone(), &mut |name, span| {
+            let meaning = self.scope.meaning(name, &source.at(span.clone()))?;
+            let value = meaning.as_ref().and_then(Meaning::foreseen).unwrap_or(stand_in).into();
+            is_incomplete |= meaning.is_none();
+            uses.extend(meaning.map(|meaning| Use {
+                name: name.into(),
+                offset: span.start,
+                meaning,
+            }));
+            Ok(value)
+        })?;
+        let args = (!words.is_empty()).then(|| Arguments::new(source, words, false));
+        Ok(args.map(|args| Line { source, span, args, uses, is_incomplete }))
+    }
+
     fn line(&mut self, source: &Arc<Source>, span: Range<usize>, outer: usize) -> Result<()> {
-        if self.skips_steps
-            && source.text[span.clone()].split_ascii_whitespace().next().is_some_and(is_plain_step)
+        let text = &source.text[span.clone()];
+        if self.definitions.absorb(text, span.clone())
+            || self.skips_steps && text.split_ascii_whitespace().next().is_some_and(is_plain_step)
         {
             return Ok(());
         }
-        let mut incomplete = false;
-        let words = words::split(source, span, &mut |name, span| {
-            let value = self.variable(name, &source.at(span))?;
-            incomplete |= value.is_none();
-            Ok(value.unwrap_or_else(|| "1".into()))
-        })?;
-        let Some(name) = words.first().map(|word| word.text.clone()) else { return Ok(()) };
-        let mut args = Arguments::new(source, words, false);
-        args.position().require_utf8()?;
+        let Some(mut line) = self.split(source, span, STAND_INS[0])? else { return Ok(()) };
+        let name = &*line.args.name().to_owned();
+        line.args.position().require_utf8()?;
         self.script.has_commands = true;
-        if self.branches.absorb(&name, &mut args, self.variables)? {
-            return Ok(());
+        match name {
+            "If" => return self.branch(line),
+            "Define" => {
+                return self.definitions.begin(&mut line.args, source, self.branches.is_read());
+            }
+            _ if self.branches.absorb(name, &mut line.args)? => {
+                if let Some(variable) = line.args.variable_set() {
+                    self.scope.mention(variable);
+                }
+                return Ok(());
+            }
+            // A line that lacks a row's value is judged when the script is read for that row.
+            _ if line.is_incomplete && !["Launch", "Repeat"].contains(&name) => return Ok(()),
+            "Call" => return self.call(line),
+            "Include" | "Repeat" | "End" => {}
+            _ if HEADERS.contains(&name) => self.admit_header(&line.args.position())?,
+            _ => return self.step(line).map(drop),
         }
-        // A line that lacks a row's value is judged when the script is read for that row.
-        if incomplete && !["Launch", "Repeat"].contains(&&*name) {
-            return Ok(());
-        }
-        match &*name {
-            "Include" => self.include(&mut args, folder_of(&source.path))?,
-            "Repeat" => self.repeat(&mut args)?,
-            "End" => self.end(&args, outer)?,
-            name if DIRECTIVES.contains(&name) => self.header(name, &mut args, source)?,
-            name => self.step(name, &mut args)?,
+        let takes_folders = ["Env", "Setup", "Assess", "Cleanup"].contains(&name);
+        self.rely_on(&line, line.span.clone(), takes_folders)?;
+        let args = &mut line.args;
+        match name {
+            "Include" => self.include(args, folder_of(&source.path))?,
+            "Repeat" => self.repeat(args)?,
+            "End" => self.end(args, outer)?,
+            _ => self.header(name, args, source)?,
         }
         args.finish()
     }
 
-    fn variable(&mut self, name: &str, position: &Position) -> Result<Option<String>> {
-        if let Some(value) = self.variables.row.get(name) {
-            return Ok(Some(value.clone()));
+    /// Sees that the variables in a part of a line have their values before the play.
+    fn rely_on(&mut self, line: &Line, span: Range<usize>, takes_folders: bool) -> Result<()> {
+        let is_folder = |value: &str| FOLDERS.iter().any(|(_, mark)| value.contains(mark));
+        for Use { name, meaning, .. } in line.uses_in(span).filter(|it| it.meaning.is_late()) {
+            if meaning.foreseen().is_none_or(|value| !takes_folders && is_folder(value)) {
+                return Err(line.args.position().error(format!(
+                    "`{name}` gets its value while the test plays, but is needed here before that"
+                )));
+            }
+            self.scope.relied_on.insert(name.clone());
         }
-        Ok(Some(match (name, name.strip_prefix("env:")) {
-            (_, Some(variable)) => std::env::var(variable)
-                .map_err(|cause| position.error(format!("`{variable}`: {cause}")))?,
-            ("port", _) => {
-                self.script.uses_port = true;
-                self.variables.port.to_string()
-            }
-            ("dir", _) => {
-                let own = std::path::absolute(position.path())?;
-                folder_of(&own).to_string_lossy().into_owned()
-            }
+        Ok(())
+    }
+
+    fn admit_header(&mut self, position: &Position) -> Result<()> {
+        let text = position.text().to_owned();
+        let why = match &self.fixed_header {
+            _ if !self.branches.guards().is_empty() => "so the play cannot decide on it",
+            Some(fixed) if !fixed.contains(&text) => "so it must be given when the desktop starts",
             _ => {
-                self.unknown_variable.get_or_insert_with(|| {
-                    let known = self.variables.row.keys().map(String::as_str);
-                    let hint = suggestion(name, known.chain(["port", "dir"]));
-                    position.error(format!(
-                        "unknown variable `{name}`{hint}\nWrite `${{env:{name}}}` for the \
-                         caller's variable, or `\\${{` for the text itself."
-                    ))
-                });
-                return Ok(None);
+                self.script.header_lines.push(text);
+                return Ok(());
             }
-        }))
+        };
+        Err(position.error(format!("this line holds for the whole test, {why}")))
+    }
+
+    fn branch(&mut self, mut line: Line) -> Result<()> {
+        let position = line.args.position();
+        let decided = match line.late(None) {
+            None => branches::of_row(&mut line.args, &self.scope.given)?,
+            Some(_) => None,
+        };
+        let branch = match decided {
+            Some(holds) => line.args.finish().map(|()| Branch::Read(holds))?,
+            None if line.is_incomplete || !self.branches.is_read() => Branch::Read(true),
+            None => {
+                let is_optional = matches!(self.step(line)?, Command::If { is_optional: true, .. });
+                Branch::Played(Guard { number: self.serial, holds: true, is_optional })
+            }
+        };
+        self.branches.begin(branch, position)
+    }
+
+    fn call(&mut self, mut line: Line) -> Result<()> {
+        let (definition, position) =
+            (self.definitions.called(&mut line.args)?, line.args.position());
+        self.bytes += definition.lines.iter().map(|it| it.len() as u64 + 1).sum::<u64>();
+        if self.callers.len() == MAX_NESTING || self.bytes > MAX_BYTES {
+            return Err(position.error(format!(
+                "`Call` is limited to {MAX_NESTING} levels and {} MiB of lines; \
+                 a sequence cannot call itself without end",
+                MAX_BYTES >> 20
+            )));
+        }
+        self.serial += 1;
+        let (mut parameters, mut keys) = (HashMap::new(), Vec::new());
+        for name in &definition.parameters {
+            let (text, span) = (line.args.text("an argument")?, line.args.last_span());
+            let key = format!("{name} of call {}", self.serial);
+            keys.push(key.clone());
+            let meaning = match line.uses_in(span.clone()).any(|it| it.meaning.is_late()) {
+                true => Meaning::Variable { key, foreseen: line.is_foreseen(span).then_some(text) },
+                false => Meaning::Text(text),
+            };
+            parameters.insert(name.clone(), meaning);
+        }
+        if let Some(late) = line.late(Some(keys)) {
+            self.push(Command::Let(Vec::new()), position.clone(), Some(late))?;
+        }
+        let callers = self.callers.iter().chain([&position]).cloned().collect();
+        let callers = std::mem::replace(&mut self.callers, callers);
+        let parameters = std::mem::replace(&mut self.scope.parameters, parameters);
+        let read = self.lines(&definition.source, definition.lines.iter().cloned());
+        (self.callers, self.scope.parameters) = (callers, parameters);
+        read.map_err(|error| {
+            error.reworded(|why| format!("{why}\ncalled from {position}: {}", position.text()))
+        })
     }
 
     fn include(&mut self, args: &mut Arguments, folder: &Path) -> Result<()> {
@@ -232,54 +360,88 @@ impl Reader<'_> {
                 trial.set(&key, &values, folder).map_err(|message| position.error(message))?;
                 header.settings.push(super::Override { key, values, position });
             }
-            _ if header.matrix.is_some() => return Err(args.reject("a test has one `Matrix`")),
+            _ if header.matrix.is_some() => {
+                return Err(args.reject("a test has one `Matrix` or `Table`"));
+            }
+            "Table" => {
+                let model = folder.join(args.text("a file of rows")?);
+                header.matrix =
+                    Some(super::Matrix { model, options: Vec::new(), position, is_table: true });
+            }
             _ => {
                 let words = args.texts("a model file")?;
                 let (model, options) = (folder.join(&words[0]), words[1..].to_vec());
-                header.matrix = Some(super::Matrix { model, options, position });
+                header.matrix = Some(super::Matrix { model, options, position, is_table: false });
             }
         }
         Ok(())
     }
 
-    fn step(&mut self, name: &str, args: &mut Arguments) -> Result<()> {
-        let mut command = match name {
-            "Exit" | "Continue" => {
-                return Err(args.reject(format!(
-                    "`{name}` presses a button of a QATS panel, in a script with no `Launch`\n\
-                     To check that the program ends, use `ExpectExit`."
-                )));
-            }
-            _ if added::COMMANDS.contains(&name) => added::command(name, args)?,
-            _ if qats::COMMANDS.contains(&name) => qats::command(name, args)?,
-            _ => {
-                let known = added::COMMANDS.iter().chain(DIRECTIVES).chain(qats::COMMANDS);
-                let hint = match name {
-                    "Type" => "; did you mean `InputString`?".into(),
-                    "Sleep" => "; did you mean `Wait`?".into(),
-                    _ => suggestion(name, known),
-                };
-                return Err(args.reject(format!("unknown command `{name}`{hint}")));
-            }
-        };
-        let position = args.position();
-        self.script.launches |= name == "Launch";
-        if let Command::Compare { target, name, .. } = &mut command {
-            if name.is_empty() {
-                *name = pictures::default_name(target.as_ref());
-            } else if let Some(first) = self.pictures.insert(name.clone(), position.clone()) {
-                return Err(
-                    position.error(format!("a picture is already named `{name}`, at {first}"))
-                );
-            } else if !self.repeats.is_empty() {
-                name.push(pictures::NUMBERED);
+    /// A line's command, with the first stand-in that fits it.
+    fn command(&mut self, line: &mut Line) -> Result<Command> {
+        let first = grammar::command(&mut line.args);
+        if first.is_err() && !line.is_foreseen(line.span.clone()) {
+            for stand_in in &STAND_INS[1..] {
+                if let Some(mut other) = self.split(line.source, line.span.clone(), stand_in)?
+                    && let Ok(command) = grammar::command(&mut other.args)
+                {
+                    return Ok(command);
+                }
             }
         }
+        first
+    }
+
+    fn step(&mut self, mut line: Line) -> Result<Command> {
+        let (mut command, position) = (self.command(&mut line)?, line.args.position());
+        self.script.launches |= matches!(command, Command::Launch(_));
+        let mut foreseen = None;
+        match &mut command {
+            Command::Compare { target, name, .. } if name.is_empty() => {
+                *name = pictures::default_name(target.as_ref());
+            }
+            Command::Compare { name, .. } => {
+                self.rely_on(&line, line.args.span_after("as"), false)?;
+                if let Some(first) = self.pictures.insert(name.clone(), position.clone()) {
+                    let why = format!("a picture is already named `{name}`, at {first}");
+                    return Err(position.error(why));
+                } else if !self.repeats.is_empty() {
+                    name.push(pictures::NUMBERED);
+                }
+            }
+            Command::If { number, .. } => {
+                self.serial += 1;
+                *number = self.serial;
+            }
+            Command::Let(pairs) if self.branches.guards().is_empty() && self.repeats.is_empty() => {
+                foreseen = line.is_foreseen(line.span.clone()).then(|| pairs[0].1.clone());
+            }
+            _ => {}
+        }
+        if let Some(variable) = line.args.variable_set() {
+            let set = self.scope.set(variable, foreseen, !self.repeats.is_empty());
+            set.map_err(|why| position.error(why))?;
+        }
+        self.push(command.clone(), position, line.late(None)).map(|()| command)
+    }
+
+    fn push(
+        &mut self,
+        command: Command,
+        position: Position,
+        late: Option<Arc<Late>>,
+    ) -> Result<()> {
         self.steps += self.plays();
         if self.steps > MAX_STEPS {
             return Err(position.error(format!("a test is limited to {MAX_STEPS} steps")));
         }
-        self.script.items.push(Item::Step(Step { command, position, classic_trace: None }));
+        let (callers, guards) = (self.callers.clone(), self.branches.guards());
+        self.script.items.push(Item::Step(Step {
+            callers,
+            guards,
+            late,
+            ..Step::new(command, position)
+        }));
         Ok(())
     }
 }

@@ -11,7 +11,8 @@ use std::sync::Arc;
 #[rustfmt::skip]
 const WITHOUT_SELECTORS: &[&str] = &[
     "Launch", "Run", "System", "Setup", "Assess", "Cleanup", "Env", "Set", "Fixture", "Include",
-    "CompareFile", "InputString", "Menu", "Tags", "Lock",
+    "CompareFile", "InputString", "Menu", "Tags", "Lock", "Let", "SetClipboard",
+    "ExpectClipboard", "Table",
 ];
 
 #[derive(Debug, Clone)]

@@ -19,11 +19,13 @@ pub struct Programs {
     exits_seen: usize,
     /// The statuses of the `ExpectExit` lines that are still to come.
     expectations: Vec<i32>,
+    /// Whether an `ExpectExit` may come that no script has announced.
+    is_exit_awaited: bool,
 }
 
 impl Programs {
     pub fn expecting(expectations: Vec<i32>) -> Self {
-        Self { all: Vec::new(), exits_seen: 0, expectations }
+        Self { all: Vec::new(), exits_seen: 0, expectations, is_exit_awaited: false }
     }
 
     /// Whether the script says that this process is to end with this status.
@@ -124,9 +126,19 @@ impl Session {
         self.desktop.supervisor.exits.len()
     }
 
+    /// The script's next `ExpectExit` is no longer to come.
+    pub fn drop_expectation(&mut self) {
+        self.programs.expectations.drain(..self.programs.expectations.len().min(1));
+    }
+
+    /// For steps that arrive one by one, of which the next may be an `ExpectExit`.
+    pub fn await_exit(&mut self, is_awaited: bool) {
+        self.programs.is_exit_awaited = is_awaited;
+    }
+
     pub fn expect_exit(&mut self, expected: i32) -> Result<()> {
         let limit = self.settings.wait_limit;
-        self.programs.expectations.drain(..self.programs.expectations.len().min(1));
+        self.drop_expectation();
         self.wait_until(limit, |session| {
             session.update_programs();
             Ok(session.programs.unexpected_ends().next().is_some())
@@ -182,7 +194,8 @@ impl Session {
                 !(end.status.success() || end.is_crash() && self.may_crash(&end.name))
             })
             .collect();
-        if bad.len() > self.programs.expectations.len() || (outcome.is_err() && !bad.is_empty()) {
+        let to_come = self.programs.expectations.len() + usize::from(self.programs.is_exit_awaited);
+        if bad.len() > to_come || (outcome.is_err() && !bad.is_empty()) {
             let last_words = last_lines(self.desktop.supervisor.output.bytes());
             let kind = if bad[0].1.is_crash() { Error::Crashed } else { Error::Failed };
             return Err(kind(describe(bad[0]) + &last_words));

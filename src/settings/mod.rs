@@ -108,6 +108,8 @@ settings! {
     /// Patterns for lines of output that are left out.
     ignore: Vec<String> = Vec::new() =>
         each(words, &old.ignore, |word| pattern(word).map(|_| word.into()))?;
+    /// The relative error by which numbers in the output may differ.
+    number_tolerance: f64 = 0.0 => fraction(one(words)?)?;
     /// Whether the screen after each step is kept, to be shown if the test fails.
     filmstrip: bool = true => switch(one(words)?)?;
     /// What this machine has, for `Requires`.

@@ -1,4 +1,4 @@
-//! `Matrix`: one test for each row of a model.
+//! `Matrix` and `Table`: one test for each row.
 
 use super::{Root, Test};
 use crate::base::error::{Error, Result};
@@ -27,18 +27,53 @@ pub(super) fn tests(
     };
     let (source, plain) = (Source::read(path)?, root.script_test(path, script)?);
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let recorded = recorded_rows(&plain, &stem);
-    let table = rows(matrix, &stem, &recorded).map_err(|error| matrix.position.locate(error))?;
-    // Aliases and repeated values can give two rows one name.
-    let named: BTreeMap<_, _> =
-        table.rows.iter().map(|row| (row_name::of(&stem, &table, row), row)).collect();
+    let named = match matrix.is_table {
+        true => rows_of_table(matrix, &stem),
+        false => rows_of_model(matrix, &stem, &recorded_rows(&plain, &stem)),
+    };
     let mut tests = Vec::new();
-    for (name, row) in named {
+    for (name, variables) in named.map_err(|error| matrix.position.locate(error))? {
         if name.len() > MAX_NAME_BYTES {
             let why =
                 format!("a row's names and values are over the limit of {MAX_NAME_BYTES} bytes");
             return Err(matrix.position.error(why));
         }
+        let script = Script::parse(&source, &variables)?;
+        included.extend(script.includes.iter().cloned());
+        if !script.launches {
+            continue;
+        }
+        let test = as_row(root.script_test(path, &script)?, &stem, &name);
+        tests.push(Test { row: variables.row, negative: variables.negative, ..test });
+    }
+    Ok(tests)
+}
+
+/// Gives the test of the file `stem` a longer name, and a baseline of that name.
+pub(super) fn as_row(mut test: Test, stem: &str, name: &str) -> Test {
+    test.name += &name[stem.len()..];
+    let shared = test.shared.as_mut().map(|(vis, prt)| (vis, prt));
+    for (vis, prt) in [(&mut test.vis, &mut test.prt)].into_iter().chain(shared) {
+        vis.set_file_name(row_name::to_path(name, "vis"));
+        prt.set_file_name(row_name::to_path(name, "prt"));
+    }
+    test
+}
+
+/// By the names of their tests.
+type Rows = BTreeMap<String, Variables>;
+
+fn rows_of_table(table: &Matrix, stem: &str) -> Result<Rows> {
+    let named = |(name, row): super::table::Row| {
+        (format!("{stem}@{}", row_name::escape(&name)), Variables { row, ..Variables::default() })
+    };
+    Ok(super::table::rows(&Source::read(&table.model)?, MAX_ROWS)?.into_iter().map(named).collect())
+}
+
+/// Aliases and repeated values can give two rows one name, and they are then one test.
+fn rows_of_model(matrix: &Matrix, stem: &str, recorded: &BTreeSet<String>) -> Result<Rows> {
+    let table = rows(matrix, stem, recorded)?;
+    let named = table.rows.iter().map(|row| {
         let cells = || table.names.iter().zip(row);
         // `${Answer}` is the result parameter `$Answer`, unless there is also an `Answer`.
         let results = cells().filter_map(|(name, cell)| {
@@ -51,21 +86,9 @@ pub(super) fn tests(
             negative: cells().find(|(_, cell)| cell.negative).map(|(name, _)| name.clone()),
             port: 0,
         };
-        let script = Script::parse(&source, &variables)?;
-        included.extend(script.includes.iter().cloned());
-        if !script.launches {
-            continue;
-        }
-        let mut test = root.script_test(path, &script)?;
-        test.name += &name[stem.len()..];
-        let shared = test.shared.as_mut().map(|(vis, prt)| (vis, prt));
-        for (vis, prt) in [(&mut test.vis, &mut test.prt)].into_iter().chain(shared) {
-            vis.set_file_name(row_name::to_path(&name, "vis"));
-            prt.set_file_name(row_name::to_path(&name, "prt"));
-        }
-        tests.push(Test { row: variables.row, negative: variables.negative, ..test });
-    }
-    Ok(tests)
+        (row_name::of(stem, &table, row), variables)
+    });
+    Ok(named.collect())
 }
 
 /// The names of the script's rows that have a baseline, be it the platform's or a shared one.
@@ -84,7 +107,7 @@ fn rows_in(folder: &Path, stem: &str) -> BTreeSet<String> {
     entries
         .filter(|entry| entry.path().extension().is_some_and(|it| it == "vis" || it == "prt"))
         .filter_map(|entry| row_name::from_path(entry.path().strip_prefix(folder).ok()?))
-        .filter(|name| row_name::parse(name).is_some_and(|(own, _)| own == stem))
+        .filter(|name| name.rsplit_once('@').is_some_and(|(own, _)| own == stem))
         .collect()
 }
 

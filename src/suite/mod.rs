@@ -10,6 +10,7 @@ mod matrix_entries;
 mod root;
 mod run_custom;
 mod secrets;
+mod table;
 mod test;
 
 pub use entry::Flags;

@@ -112,7 +112,7 @@ fn the_page_opens_on_causes_and_keeps_what_is_chosen_in_its_address() {
             std::fs::remove_dir_all(folder.join("pictures")).unwrap();
         } else if *name == "printer" {
             stage.write(folder.join("files/setup.log").to_str().unwrap(), "ready");
-            let place = xqa::judge::Place { file: "t.scr".into(), line: 2, text: String::new() };
+            let place = xqa::judge::Place { file: "t.scr".into(), line: 2, ..Default::default() };
             result.fail(&Error::Crashed("`app` crashed\n  #0 save\n  #1 main".into()), Some(place));
         }
         reporter.finished(TestResult { name: (*name).into(), ..result }).unwrap();

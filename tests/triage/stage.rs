@@ -154,7 +154,8 @@ impl Stage {
         let mut screen = Picture::filled(80, 50, 0);
         for (line, step) in (1..).zip(&play.steps) {
             let text = if let Step::Do(text) = step { text } else { "CompareVisual panel" };
-            let place = Place { file: result.script.clone(), line, text: text.into() };
+            let place =
+                Place { file: result.script.clone(), line, text: text.into(), callers: vec![] };
             if let Step::Look(name, picture) = step {
                 unnamed += usize::from(name.is_empty());
                 let name = if name.is_empty() { &format!("panel~{unnamed}") } else { name };

@@ -14,7 +14,8 @@ use crate::script::{Decoration, Stroke, WindowAction};
 use crate::session::Session;
 use frame::Frame;
 use x11rb::protocol::xproto::{
-    ConfigureWindowAux, ConnectionExt, EventMask, GrabMode, InputFocus, StackMode, Window,
+    ClientMessageEvent, ConfigureWindowAux, ConnectionExt, EventMask, GrabMode, InputFocus,
+    StackMode, Window,
 };
 use x11rb::{CURRENT_TIME, NONE};
 
@@ -135,6 +136,17 @@ impl Handler<'_> {
             return refuse(format!("its frame has no R{part:?}"));
         }
         match *action {
+            Close => {
+                let display = self.session.display();
+                let request = display.atom("WM_DELETE_WINDOW")?;
+                if !display.numbers(client, "WM_PROTOCOLS")?.contains(&request) {
+                    return refuse("its program takes no request to close it");
+                }
+                let data = [request, CURRENT_TIME, 0, 0, 0];
+                let message =
+                    ClientMessageEvent::new(32, client, display.atom("WM_PROTOCOLS")?, data);
+                display.x.send_event(false, client, EventMask::NO_EVENT, message)?;
+            }
             Raise => self.raise(client)?,
             Focus | Click => {
                 self.click_frame(&frame, Decoration::Title)?;

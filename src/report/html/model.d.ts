@@ -1,7 +1,7 @@
 // The parts of results.json and film.js that the report reads. See docs/formats.md.
 
 interface Rect { x: number; y: number; width: number; height: number }
-interface Place { file: string; line: number; text: string }
+interface Place { file: string; line: number; text: string; callers?: Place[] }
 interface Shot { width: number; height: number; hash: string }
 interface Change { widget: string; kind: string; how: string }
 

@@ -40,7 +40,8 @@ function drawProblem(test, problem) {
   return el(
     "section",
     "problem",
-    place && el("div", "place", el("span", "quiet", `${place.file}:${place.line}  `), place.text.trim()),
+    ...(place ? [place, ...(place.callers ?? [])] : []).map(({ file, line, text }) =>
+      el("div", "place", el("span", "quiet", `${file}:${line}  `), text.trim())),
     drawMessage(problem),
     picture && paged(picture.changes, 6, drawChange),
     picture && (picture.recorded || picture.current) && viewer(test, picture),
