@@ -55,6 +55,10 @@ mod capture;
 
 pub mod flow;
 
+mod serve;
+
+mod shell;
+
 pub mod cli;
 
 pub use desktop::Folder;

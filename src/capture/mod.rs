@@ -15,7 +15,7 @@ use crate::script::Stroke;
 use crate::session::Session;
 use crate::toolkits::drawn::{Phrase, Words};
 use crate::ui::{Input, Viewer};
-use spot::Spot;
+pub use spot::Spot;
 use std::time::{Duration, Instant};
 use transcript::Transcript;
 use xkeysym::Keysym;

@@ -16,6 +16,12 @@ pub fn script_for(program: &[String]) -> PathBuf {
         .with_added_extension("scr")
 }
 
+/// Parts `X.scr:LINE`.
+pub fn split_line(given: &str) -> (&str, Option<usize>) {
+    let parts = given.rsplit_once(':').and_then(|(path, line)| Some((path, line.parse().ok()?)));
+    parts.map_or((given, None), |(path, line)| (path, Some(line)))
+}
+
 pub fn require_new(script: &Path) -> Result<()> {
     match script.extension().is_some_and(|ending| ending == "scr") {
         false => {

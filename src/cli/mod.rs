@@ -21,6 +21,8 @@ mod review;
 mod rip;
 mod run;
 mod schedule;
+mod serve;
+mod shell;
 mod shrink;
 mod slurm;
 mod tree;
@@ -63,6 +65,10 @@ enum Command {
     Init(init::Args),
     /// Write a script from what you do with a program
     Capture(capture::Args),
+    /// Type commands at a live desktop, and save those that worked as a script
+    Shell(shell::Args),
+    /// Let another program drive a desktop, by lines of JSON
+    Serve(serve::Args),
     /// Say what this machine lacks, and whether xqa can see into a program
     Doctor(doctor::Args),
     /// Name the tests
@@ -108,6 +114,8 @@ fn dispatch(cli: Cli) -> Result<u8> {
         Command::Tree(args) => tree::run(args),
         Command::Init(args) => init::run(args),
         Command::Capture(args) => capture::run(args),
+        Command::Shell(args) => shell::run(args),
+        Command::Serve(args) => serve::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::List(args) => list::run(args),
         Command::Check(args) => check::run(args),
@@ -142,6 +150,11 @@ pub fn main() -> ExitCode {
         Some(task::TASK) => task::serve(),
         Some(worker::PLAY) => worker::serve_play(),
         Some(crate::runner::against::FIND) => crate::runner::against::serve_find(),
+        Some(crate::serve::WORKER) => crate::serve::work(),
+        Some(name) if is_ambiguous(name, &words) => Err(Error::Input(format!(
+            "`{name}` is a command, and also a test or folder here; play that with `xqa run {name}`, \
+             or give the command from another folder"
+        ))),
         Some(trial::WORKER) => trial::serve(),
         _ => {
             Cli::try_parse_from(&words).map_or_else(|text| Ok(show_usage(&text, &words)), dispatch)
@@ -154,6 +167,16 @@ pub fn main() -> ExitCode {
         })
     };
     ExitCode::from(or_report(status).max(or_report(require_written().map(|()| 0))))
+}
+
+/// Whether the line played tests before `name` was a command, and so may be meant to.
+fn is_ambiguous(name: &str, words: &[OsString]) -> bool {
+    const NEW_COMMANDS: [&str; 4] = ["shell", "serve", "against", "diff"];
+    let as_run =
+        || [&words[0], &"run".into()].into_iter().chain(&words[1..]).cloned().collect::<Vec<_>>();
+    let is_here = |path: &PathBuf| path.is_dir() || path.with_extension("scr").is_file();
+    NEW_COMMANDS.contains(&name)
+        && matches!(Cli::try_parse_from(as_run()), Ok(Cli { command: Some(Command::Run(args)), .. }) if args.paths.iter().all(is_here))
 }
 
 /// The results folder of a command line that was to play tests, if an earlier run has used it.

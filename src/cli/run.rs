@@ -22,6 +22,9 @@ pub struct Args {
     /// Start no more tests after the first failure
     #[arg(short = 'x', long)]
     fail_fast: bool,
+    /// Stop at the first failure, and open the shell there
+    #[arg(long, conflicts_with_all = ["wrap", "display"])]
+    debug: bool,
     /// Play each test N times; all must pass
     #[arg(long, value_name = "N", default_value = "1", conflicts_with = "retries")]
     repeat: NonZeroU32,
@@ -156,8 +159,15 @@ impl Args {
             return Ok(None);
         }
         (options.fail_fast, options.repeat, options.timings) =
-            (self.fail_fast, self.repeat.get(), self.selection.timings()?);
-        play(&suite, &options).map(Some)
+            (self.fail_fast || self.debug, self.repeat.get(), self.selection.timings()?);
+        let status = play(&suite, &options)?;
+        if self.debug && status != 0 && !crate::base::interrupt::is_interrupted() {
+            let debugged =
+                super::shell::debug(&suite.tests, &self.common.results, self.common.suite);
+            // The run's verdict and reports stand, whatever comes of the shell.
+            _ = debugged.map_err(|error| report::warn(format!("xqa: {error}")));
+        }
+        Ok(Some(status))
     }
 }
 

@@ -1,12 +1,12 @@
 //! `xqa tree`: the widgets of a program, with a selector for each.
 
-use super::launch::{launch_only, preamble, script_for};
+use super::launch::{launch_only, preamble, script_for, split_line};
 use crate::base::error::{Blame, Error, Result};
 use crate::base::geometry::Rect;
-use crate::base::text::printable;
 use crate::model::{Role, Selector, Widget, shortest_selectors};
 use crate::play::Subject;
 use crate::report::say;
+use crate::report::widgets::{json, listed, text};
 use crate::runner::Rehearsal;
 use crate::session::{Port, Session};
 use crate::suite::{self, Suite};
@@ -44,9 +44,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<u8> {
-    let given = args.script.as_deref().unwrap_or_default();
-    let at_line = given.rsplit_once(':').and_then(|(path, line)| Some((path, line.parse().ok()?)));
-    let (path, line) = at_line.unwrap_or((given, usize::MAX));
+    let (path, line) = split_line(args.script.as_deref().unwrap_or_default());
+    let line = line.unwrap_or(usize::MAX);
     let (test, (script, _port)) = if args.script.is_some() {
         let mut suite = Suite::find(&[PathBuf::from(path)], &args.suite)?;
         suite.require_sound()?;
@@ -64,11 +63,7 @@ pub fn run(args: Args) -> Result<u8> {
     Rehearsal::of(&test, &script).visit(is_wanted, |production, played| {
         // The tree at a failing step is what its author needs to see.
         let session = &mut production.player.session;
-        let tree = session.widgets().and_then(|tree| {
-            let mut tree = session.with_late_pages(tree, Session::widgets, |_| false)?;
-            let is_listed = |it: &Widget| args.find.is_empty() && (args.words || it.is_mute());
-            session.add_phrases(&mut tree, is_listed).map(|()| tree)
-        });
+        let tree = listed(session, |it| args.find.is_empty() && (args.words || it.is_mute()));
         if let Ok(tree) = &tree {
             match (&args.picture, &args.cut) {
                 (Some(path), Some(what)) => cut_out(session, what, path)?,
@@ -76,7 +71,7 @@ pub fn run(args: Args) -> Result<u8> {
                 (None, _) => {}
             }
             match &args.find[..] {
-                [] => say(&if args.json { json(tree)? } else { text(tree) }),
+                [] => say(&if args.json { format!("{:#}", json(tree)?) } else { text(tree) }),
                 selectors => selectors.iter().try_for_each(|it| list_matches(session, it))?,
             }
         }
@@ -127,39 +122,4 @@ fn save_picture(session: &mut Session, tree: &Widget, path: &Path) -> Result<()>
     let area = windows.reduce(Rect::union).and_then(|area| area.intersection(tree.rect));
     let picture = session.sketch(area.unwrap_or(tree.rect), &on_screen.collect::<Vec<_>>())?;
     Ok(fs_err::write(path, picture.to_png()?)?)
-}
-
-fn text(tree: &Widget) -> String {
-    let mut depths = Vec::new();
-    let mut pending = vec![(tree, 0)];
-    while let Some((widget, depth)) = pending.pop() {
-        depths.push(depth);
-        pending.extend(widget.children.iter().rev().map(|child| (child, depth + 1)));
-    }
-    let rows = shortest_selectors(tree)
-        .into_iter()
-        .zip(depths)
-        .skip(1)
-        .filter(|((it, _), _)| !it.is_stand_in())
-        .map(|((widget, selector), depth)| {
-            let mut summary: String = widget.summary().chars().take(100).collect();
-            summary.extend(widget.expanded.map(|it| if it { " expanded" } else { " collapsed" }));
-            let left = format!("{}{selector}", "  ".repeat(depth - 1));
-            printable(&format!("{left:44}  {summary}  {} {}", widget.class, widget.rect))
-        });
-    rows.collect::<Vec<String>>().join("\n")
-}
-
-fn json(tree: &Widget) -> Result<String> {
-    fn add_selectors(widget: &mut serde_json::Value, selectors: &mut impl Iterator<Item = String>) {
-        widget["selector"] = selectors.next().into();
-        let children = widget.get_mut("children").and_then(serde_json::Value::as_array_mut);
-        children.into_iter().flatten().for_each(|child| add_selectors(child, selectors));
-    }
-    let mut value = serde_json::to_value(tree).blame(Error::Machine, "cannot write JSON")?;
-    add_selectors(
-        &mut value,
-        &mut shortest_selectors(tree).into_iter().map(|(_, selector)| selector.to_string()),
-    );
-    Ok(format!("{value:#}"))
 }

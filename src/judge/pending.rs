@@ -94,6 +94,16 @@ impl Pending {
         self.origin.is_some() && self.origin == origin(folder)
     }
 
+    /// Lets a copy that this machine has made count as made in its folder, if the original does.
+    pub fn vouch_for_copy(original: &Path, copy: &Path) -> Result<()> {
+        match Self::load(original) {
+            Ok(pending) if pending.was_made_in(original) => {
+                Self { origin: origin(copy), ..pending }.save(copy)
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn open_labels(&self) -> impl Iterator<Item = &str> {
         self.rows.iter().filter(|row| row.differs).map(|row| row.label.as_str())
     }

@@ -75,6 +75,24 @@ impl Production<'_> {
         played
     }
 
+    /// A whole play that has no baseline, and leaves no files.
+    pub fn play_unjudged(mut self) -> Played {
+        let mut played = Played::default();
+        let ((), late) = self.run(
+            |_| true,
+            |production, reached| {
+                production.conclude(reached, false, &mut played);
+                if played.failures.is_empty() {
+                    played
+                        .failures
+                        .extend(production.run_out(Mode::Compare).err().map(|it| (it, None)));
+                }
+            },
+        );
+        played.failures.extend(late);
+        played
+    }
+
     /// All that follows the last step, but for the clean-up.
     fn conclude(&mut self, reached: Reached, is_new: bool, played: &mut Played) {
         let outcome = match reached {

@@ -9,6 +9,7 @@ mod markdown;
 mod streams;
 mod suspects;
 mod terminal;
+pub(crate) mod widgets;
 
 pub use describe::{describe_environment, describe_problem, describe_test};
 pub use streams::{note_write, print_line, require_written, say, warn};
@@ -183,10 +184,15 @@ impl Reporter {
         self.spool.write_all(&line).blame(Error::Machine, self.folder.0.display())
     }
 
+    /// For a test that was not known when the run began.
+    pub fn add(&mut self, result: TestResult) -> Result<()> {
+        self.run.total += 1;
+        self.finished(result)
+    }
+
     /// Reports a failure that is no one test's.
     pub fn fail_run(&mut self, error: &Error) -> Result<()> {
-        self.run.total += 1;
-        self.finished(TestResult::failed(crate::results::WHOLE_RUN, "", error))
+        self.add(TestResult::failed(crate::results::WHOLE_RUN, "", error))
     }
 
     /// Prints a sentence about the whole run, and adds it to the reports.

@@ -205,11 +205,10 @@ impl CaseFilter {
             Target { root: root.into(), baseline, shared }
         } else {
             let tests = local_tests.get_or_insert_with(|| self.local_tests());
-            self.local_target(
-                tests.as_ref().map_err(Error::clone)?.get(&result.name),
-                &pending,
-                root,
-            )?
+            let served =
+                Root::of(&fs_err::canonicalize(".")?, &self.suite)?.served_test_named(&result.name);
+            let test = tests.as_ref().map_err(Error::clone)?.get(&result.name);
+            self.local_target(test.or(served.as_ref()), &pending, root)?
         };
         if pending.is_settled() {
             return Ok(None);

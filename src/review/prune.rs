@@ -6,7 +6,7 @@
 
 use super::platforms::Platforms;
 use crate::base::error::{Blame, Error, Result};
-use crate::suite::{Options, Root, Suite};
+use crate::suite::{Options, Root, Suite, is_served_baseline_used};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -74,13 +74,27 @@ fn mentions(folder: &Path) -> Result<HashSet<String>> {
     Ok(words)
 }
 
+/// The baselines of the tests that other programs play, each with the folder of its test and with
+/// whether it is in use.
+fn served_baselines<'a>(root: &Root, sources: &'a [PathBuf]) -> Vec<(PathBuf, &'a Path, bool)> {
+    let of = |source: &'a PathBuf| {
+        files(&root.baselines_of(source)).into_iter().flatten().filter_map(move |file| {
+            let is_used = is_served_baseline_used(source, &file)?;
+            Some((real(&file), source.as_path(), is_used))
+        })
+    };
+    sources.iter().flat_map(of).collect()
+}
+
 /// The whole suite at `top`, and the other lists of tests whose baselines may lie in it.
 fn read_suites(top: &Path, options: &Options) -> Result<(Suite, Vec<Suite>)> {
     let whole = Options { run_custom: None, ..options.clone() };
     let suite = Suite::find(&[top.into()], &whole)?;
-    suite
-        .require_sound()
-        .blame(Error::Input, "nothing is pruned until the whole suite can be read")?;
+    if !suite.problems.is_empty() || served_baselines(&suite.root, &folders(top)?.0).is_empty() {
+        suite
+            .require_sound()
+            .blame(Error::Input, "nothing is pruned until the whole suite can be read")?;
+    }
     let (mut others, mut nested) = (Vec::new(), folders(top)?.1);
     others.extend(options.run_custom.is_some().then(|| Suite::find(&[], options)).transpose()?);
     while let Some(inner) = nested.pop() {
@@ -117,7 +131,12 @@ impl Survey {
         );
 
         // Each folder of baselines, with the folder of its scripts.
-        let with_tests: HashSet<_> = suite.tests.iter().map(|test| test.folder.as_path()).collect();
+        let mut with_tests: HashSet<_> =
+            suite.tests.iter().map(|test| test.folder.as_path()).collect();
+        for (file, source, is_used) in served_baselines(&suite.root, &sources) {
+            used.extend(is_used.then_some(file));
+            with_tests.insert(source);
+        }
         let mut owned = BTreeMap::new();
         for source in &sources {
             let folder = real(&suite.root.baselines_of(source));

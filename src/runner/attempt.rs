@@ -16,7 +16,7 @@ use std::time::Instant;
 /// How often a recording whose plays differ is played in all, to see in how many ways they do.
 const DIAGNOSING_PLAYS: u32 = 5;
 
-pub(super) fn job_for(test: &Test, options: &Options, folder: &Path) -> Job {
+pub fn job_for(test: &Test, options: &Options, folder: &Path) -> Job {
     let (given, own) = (&options.flags, &test.flags);
     let mode = match options.mode() {
         Mode::Compare if own.no_pictures => Mode::NoPictures,
@@ -53,12 +53,15 @@ pub(super) fn job_for(test: &Test, options: &Options, folder: &Path) -> Job {
             ignore: test.settings.ignore.clone(),
             number_tolerance: test.settings.number_tolerance,
         },
-        surroundings: Default::default(),
+        surroundings: worker::Surroundings {
+            stand_in: options.stand_in.clone(),
+            ..Default::default()
+        },
     }
 }
 
 /// A play passes only if nothing in it says otherwise.
-fn result_of(test: &Test, played: Played) -> TestResult {
+pub fn result_of(test: &Test, played: Played) -> TestResult {
     let mut result = TestResult::new(&test.name, shown(&test.script), Status::Passed);
     result.absorb(played.verdict);
     played.failures.into_iter().for_each(|(error, place)| result.fail(&error, place));

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Links are left out: the folder may come from someone else.
-fn copy_files(source: &Path, destination: &Path) -> Result<()> {
+pub fn copy_files(source: &Path, destination: &Path) -> Result<()> {
     for entry in walkdir::WalkDir::new(source) {
         let entry = entry.blame(Error::Input, "cannot read the results")?;
         let target = destination.join(entry.path().strip_prefix(source).unwrap_or(Path::new("")));

@@ -12,11 +12,11 @@ pub mod sources;
 mod stage;
 pub mod worker;
 
-pub use attempt::{run_test, skipped};
-pub use merge::merge;
+pub use attempt::{job_for, result_of, run_test, skipped};
+pub use merge::{copy_files, merge};
 pub use queue::{Listener, play_all};
 pub use selection::Selection;
-pub use stage::Rehearsal;
+pub use stage::{Job, Live, Rehearsal, play_loaded};
 
 use crate::base::error::Result;
 use crate::base::interrupt::{catch_signals, is_interrupted};
@@ -25,7 +25,7 @@ use crate::judge::Mode;
 use crate::play;
 use crate::report::{self, Reporter};
 use crate::results::{Purpose, TestResult};
-use crate::suite::{Flags, Suite};
+use crate::suite::{Flags, Root, Suite};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
@@ -46,6 +46,8 @@ pub struct Options {
     /// The old version, whose plays then take the place of the baselines.
     #[serde(skip)]
     pub against: Option<std::sync::Arc<against::Against>>,
+    #[serde(skip)]
+    pub stand_in: Option<worker::StandIn>,
 }
 
 impl Options {
@@ -62,16 +64,19 @@ impl Options {
         self.mode() == Mode::Ask || self.player.display.is_some() || self.player.show
     }
 
-    /// Starts the reports of a run, and gives the durations by which to order it.
-    pub fn begin(&self, suite: &Suite) -> Result<(Reporter, shards::Timings)> {
-        catch_signals()?;
+    pub fn for_report(&self, root: &Root, total: usize) -> report::Options {
         let purpose = self.report.purpose.or(Some(match self.mode() {
             Mode::Record => Purpose::Record,
             Mode::NoPictures => Purpose::NoPictures,
             _ => Purpose::Compare,
         }));
-        let report = report::Options { purpose, ..self.report.clone() };
-        let reporter = Reporter::start(report.for_suite(&suite.root, suite.tests.len()))?;
+        report::Options { purpose, ..self.report.clone() }.for_suite(root, total)
+    }
+
+    /// Starts the reports of a run, and gives the durations by which to order it.
+    pub fn begin(&self, suite: &Suite) -> Result<(Reporter, shards::Timings)> {
+        catch_signals()?;
+        let reporter = Reporter::start(self.for_report(&suite.root, suite.tests.len()))?;
         let recorded =
             || if suite.tests.len() > 1 { reporter.last_durations() } else { Default::default() };
         let timings = self.timings.clone().unwrap_or_else(recorded);

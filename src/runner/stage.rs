@@ -34,30 +34,50 @@ fn start<'a>(
     Production::start(test, script, options, outfit, dialect)
 }
 
+/// A play whose steps are not its script's.
+pub struct Live {
+    pub director: Box<dyn play::Director>,
+    pub is_judged: bool,
+}
+
 pub fn play(job: &Job) -> Played {
+    play_loaded(job, Port::load_script(&job.test), None)
+}
+
+pub fn play_loaded(
+    job: &Job,
+    loaded: Result<(Script, Option<Port>)>,
+    live: Option<Live>,
+) -> Played {
     let mut job = job.clone();
-    let loaded = Port::load_script(&job.test);
+    let keeps_files = live.as_ref().is_none_or(|live| live.is_judged);
     job.judge.secrets = Secrets::of(&job.test, loaded.as_ref().ok().map(|(script, _)| script));
     let mut played = loaded
-        .and_then(|(script, port)| try_play(&job, script, port))
+        .and_then(|(script, port)| try_play(&job, script, port, live))
         .unwrap_or_else(|error| Played { failures: vec![(error, None)], ..Played::default() });
     let judge::Setup { secrets, folder, .. } = &job.judge;
     if !secrets.is_empty() {
-        let kept = conceal::in_files(&folder.join("files"), secrets);
-        played.failures.extend(kept.err().map(|error| (error, None)));
+        let kept = keeps_files.then(|| conceal::in_files(&folder.join("files"), secrets));
+        played.failures.extend(kept.and_then(Result::err).map(|error| (error, None)));
         conceal::in_messages(&mut played, secrets);
     }
     played
 }
 
-fn try_play(job: &Job, script: Script, port: Option<Port>) -> Result<Played> {
+fn try_play(job: &Job, script: Script, port: Option<Port>, live: Option<Live>) -> Result<Played> {
     let sources = super::sources::of(&job.test, &script);
-    let mut production = start(&job.test, &script, &job.options, false)?;
+    let mut production = start(&job.test, &script, &job.options, live.is_some())?;
     if job.options.show {
         let mut viewer = Viewer::connect()?;
         let screen = production.player.session.display().bounds();
         viewer.open(&format!("xqa: {}", job.test.name), screen)?;
         production.audience = Some(Box::new(Some(viewer)));
+    }
+    if let Some(Live { director, is_judged }) = live {
+        production.director = Some(director);
+        if !is_judged {
+            return Ok(production.play_unjudged());
+        }
     }
     let person = AtDisplay { colour: job.judge.colour.clone() };
     let judge = Judge::new(job.judge.clone())?.advised_by(person);

@@ -23,9 +23,23 @@ pub const PLAY: &str = "--play-worker";
 pub struct Surroundings {
     pub folder: Option<PathBuf>,
     pub variables: BTreeMap<String, String>,
+    pub stand_in: Option<StandIn>,
+}
+
+/// Plays a job in place of a worker that would read its script.
+#[derive(Clone)]
+pub struct StandIn(pub std::sync::Arc<dyn Fn(&Job) -> Played + Send + Sync>);
+
+impl std::fmt::Debug for StandIn {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str("StandIn")
+    }
 }
 
 pub fn play(job: &Job) -> Played {
+    if let Some(StandIn(play)) = &job.surroundings.stand_in {
+        return play(job);
+    }
     call_in(&job.surroundings, PLAY, job).unwrap_or_else(|error| {
         Folder::remove_abandoned(&job.test.name);
         Played { failures: vec![(error, None)], ..Played::default() }
@@ -41,18 +55,20 @@ pub fn call<A: DeserializeOwned>(kind: &str, job: &impl Serialize) -> Result<A> 
     call_in(&Surroundings::default(), kind, job)
 }
 
+pub fn command(kind: &str) -> Command {
+    let mut command = Command::new("/proc/self/exe");
+    command.arg0("xqa").args([kind, &std::process::id().to_string()]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    command
+}
+
 pub fn call_in<A: DeserializeOwned>(
     surroundings: &Surroundings,
     kind: &str,
     job: &impl Serialize,
 ) -> Result<A> {
     let job = serde_json::to_vec(job).blame(Error::Input, "the test cannot be handed over")?;
-    let mut command = Command::new("/proc/self/exe");
-    command
-        .arg0("xqa")
-        .args([kind, &std::process::id().to_string()])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped());
+    let mut command = command(kind);
     command.envs(&surroundings.variables);
     surroundings.folder.iter().for_each(|folder| _ = command.current_dir(folder));
     let mut child = command.spawn().blame(Error::Machine, "cannot start a worker")?;
@@ -73,14 +89,19 @@ pub fn call_in<A: DeserializeOwned>(
     })
 }
 
-/// The whole life of a worker.
-pub fn serve<J: DeserializeOwned, A: Serialize>(work: impl FnOnce(J) -> A) -> Result<u8> {
+/// Makes a worker end with its parent. False if that has gone already.
+pub fn attach_to_parent() -> Result<bool> {
     crate::base::interrupt::catch_signals()?;
     // Its own session keeps the terminal's signals away, and is one group to the scheduler.
     _ = process::setsid();
     process::set_parent_process_death_signal(Some(Signal::TERM))?;
     let parent = std::env::args().nth(2).and_then(|pid| Pid::from_raw(pid.parse().ok()?));
-    if process::getppid() != parent {
+    Ok(process::getppid() == parent)
+}
+
+/// The whole life of a worker.
+pub fn serve<J: DeserializeOwned, A: Serialize>(work: impl FnOnce(J) -> A) -> Result<u8> {
+    if !attach_to_parent()? {
         return Ok(1);
     }
     let job = serde_json::from_str(&std::io::read_to_string(std::io::stdin())?)

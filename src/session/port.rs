@@ -27,7 +27,7 @@ impl Port {
     }
 
     /// The same port for a test each time, if it is free, since programs show it.
-    fn claim(test: &str) -> Result<Self> {
+    pub fn claim(test: &str) -> Result<Self> {
         let first = xxhash_rust::xxh3::xxh3_64(test.as_bytes()) as usize % PORTS.len();
         let claim = |number| {
             let claim = Claim::take(&format!("port {number}"))?;

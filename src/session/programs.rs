@@ -115,6 +115,13 @@ impl Session {
         statuses.collect::<Option<Vec<_>>>()?.pop()
     }
 
+    /// The name and the process id of each launched program that has not ended.
+    pub fn living_programs(&mut self) -> Vec<(String, i32)> {
+        self.update_programs();
+        let living = self.programs.all.iter().filter(|program| program.end.is_none());
+        living.map(|program| (program.name.clone(), program.pid)).collect()
+    }
+
     /// The status of the first program, if that has ended by `exit`.
     pub fn exit_status(&mut self) -> Option<i32> {
         self.update_programs();

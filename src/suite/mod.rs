@@ -10,6 +10,7 @@ mod matrix_entries;
 mod root;
 mod run_custom;
 mod secrets;
+mod served;
 mod table;
 mod test;
 
@@ -18,6 +19,7 @@ pub use instructions::Instructions;
 pub use matrix_entries::matrix_entries;
 pub use root::Root;
 pub use secrets::Secrets;
+pub use served::is_served_baseline_used;
 pub use test::Test;
 
 use crate::base::error::{Error, Result};
