@@ -100,11 +100,11 @@ impl Judge {
 
     fn finish_first_play(&mut self, ending: Ending, environment: Environment) -> Result<()> {
         let seen = std::mem::take(&mut self.seen);
-        let (mut rows, mut unreached) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
         for (old, new) in self.recorded.pair(&seen) {
             let Some(index) = new else {
                 let kept = old.filter(|&old| self.is_excused(old) && !self.is_exposed(old));
-                unreached.extend(kept.map(|old| self.recorded.checkpoints[old].clone()));
+                rows.extend(kept.map(|old| self.recorded.checkpoints[old].clone()));
                 continue;
             };
             let mut checkpoint = seen[index].checkpoint.clone();
@@ -126,7 +126,7 @@ impl Judge {
             differs: true,
             refusal: None,
         };
-        let rows = rows.into_iter().chain(unreached).map(row).collect();
+        let rows = rows.into_iter().map(row).collect();
         self.album.add(FIRST_OUTPUT_FILE, &self.setup.secrets.conceal(ending.output))?;
         Pending {
             pids: ending.pids.into(),
@@ -138,12 +138,14 @@ impl Judge {
 
     fn finish_second_play(&mut self, ending: Ending) -> Result<()> {
         let Some(mut first) = self.first_play.take() else { return Ok(()) };
-        let trees: Vec<_> = self.seen.iter().map(|seen| seen.checkpoint.pictures[0]).collect();
+        let shot_of = |seen: &Seen| (seen.checkpoint.name.clone(), seen.checkpoint.pictures[0]);
+        let shots: std::collections::HashMap<_, _> = self.seen.iter().map(shot_of).collect();
         self.judge_pictures(ending.complete)?;
         if !ending.complete {
             return Ok(());
         }
-        for (checkpoint, again) in first.rows.iter_mut().flat_map(|row| &mut row.new).zip(trees) {
+        for checkpoint in first.rows.iter_mut().flat_map(|row| &mut row.new) {
+            let Some(again) = shots.get(&checkpoint.name) else { continue };
             // What the widgets say may vary where it does not show.
             for shot in checkpoint.pictures.iter_mut().filter(|shot| shot.hash == again.hash) {
                 shot.tree.take_if(|tree| Some(*tree) != again.tree);
