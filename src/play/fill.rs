@@ -32,10 +32,10 @@ fn clear(session: &mut Session, trail: &Trail, has_lines: bool) -> Result<()> {
     let [end, start] =
         if has_lines { ["ctrl+End", "ctrl+shift+Home"] } else { ["End", "shift+Home"] };
     press(session, &[end, start, "BackSpace"])?;
-    // Athena selects nothing with the keyboard.
+    // Athena selects nothing with these keys, and Motif may spend a BackSpace on an empty selection.
     let left = value_of(session, trail)?.chars().count();
     if left > 0 {
-        press(session, &[vec![end], vec!["BackSpace"; left]].concat())?;
+        press(session, &[vec![end], vec!["BackSpace"; left + 1]].concat())?;
     }
     match value_of(session, trail)? == before {
         true => Err(trail.failure(format!("takes no keys; it still holds {}", quote(&before)))),

@@ -90,7 +90,7 @@ fn served_baselines<'a>(root: &Root, sources: &'a [PathBuf]) -> Vec<(PathBuf, &'
 fn read_suites(top: &Path, options: &Options) -> Result<(Suite, Vec<Suite>)> {
     let whole = Options { run_custom: None, ..options.clone() };
     let suite = Suite::find(&[top.into()], &whole)?;
-    if !suite.problems.is_empty() || served_baselines(&suite.root, &folders(top)?.0).is_empty() {
+    if !suite.problems.is_empty() {
         suite
             .require_sound()
             .blame(Error::Input, "nothing is pruned until the whole suite can be read")?;
@@ -133,7 +133,9 @@ impl Survey {
         // Each folder of baselines, with the folder of its scripts.
         let mut with_tests: HashSet<_> =
             suite.tests.iter().map(|test| test.folder.as_path()).collect();
-        for (file, source, is_used) in served_baselines(&suite.root, &sources) {
+        let served = served_baselines(&suite.root, &sources);
+        served.is_empty().then(|| suite.require_sound()).transpose()?;
+        for (file, source, is_used) in served {
             used.extend(is_used.then_some(file));
             with_tests.insert(source);
         }

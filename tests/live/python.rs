@@ -35,7 +35,7 @@ fn the_manuals_test_is_recorded_compared_accepted_and_pruned() {
     .exits(0);
     suite.xqa(&["accept", "--results", "fetched", "test_calc.py@test_square[12-144]"]).exits(0);
     pytest(&suite, &[]).exits(0).says("2 passed");
-    suite.xqa(&["prune"]).never_says("test_square");
+    suite.xqa(&["prune"]).exits(0).never_says("test_square");
     suite.write("test_calc.py", text.replace("test_square", "test_other"));
     suite.xqa(&["prune", "--remove"]).exits(0);
     assert!(!suite.path("test_calc.py@test_square[7-49].vis").exists());
@@ -148,4 +148,22 @@ fn a_killed_pytest_leaves_nothing_running() {
             all.iter().map(state).all(|it| it.is_empty() || it.contains(") Z "))
         });
     }
+}
+
+#[test]
+fn the_grace_suite_gives_the_same_in_both_forms() {
+    let suite = Suite::empty();
+    for file in
+        ["formula.scr", "formulas.csv", "line.dat", "shared.scr", "test_formula.py", "xqa.toml"]
+    {
+        suite.write(file, std::fs::read(format!("{ROOT}/examples/grace/{file}")).unwrap());
+    }
+    suite.xqa(&["-r", "formula@root"]).exits(0);
+    for ending in ["vis", "prt"] {
+        let recorded = std::fs::read(suite.path(&format!("formula@root.{ending}"))).unwrap();
+        suite.write(&format!("test_formula.py@test_formula[root].{ending}"), recorded);
+    }
+    let data = |second: &str| suite.write("line.dat", format!("0 1\n1 {second}\n2 4.9\n3 7.2\n"));
+    pytest(data("3.100001"), &["-k", "root"]).exits(0).says("1 passed");
+    pytest(data("3.1001"), &["-k", "root"]).exits(1).says("the output changed");
 }

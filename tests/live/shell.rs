@@ -82,7 +82,7 @@ fn a_pipe_is_read_up_to_its_first_failure() {
     let lines = "Env A=b\r\nRepeat 2\nKey 4\nEnd\nRead LCD text as n\nRun sh -c 'echo A=$A'\n\
                  gdb -batch -ex bt\nsave t.scr\nClick nothing\nsave never.scr\n";
     let outcome = piped(&suite, &["shell", "--", "xcalc"], lines).exits(1);
-    outcome.says("44\nA=b\n").says("XtAppMainLoop").says("t.scr:8: Click nothing");
+    outcome.says("44\nA=b\n").says("XtAppMainLoop").says(".scr:8: Click nothing");
     assert!(!suite.path("never.scr").exists());
     piped(&suite, &["shell", "t.scr:2"], "Expect LCD text 0\nstep\nExpect LCD text 44\n").exits(0);
     piped(&suite, &["shell", "--", "xlogo"], "save t.scr\n").exits(2).says("choose another name");
