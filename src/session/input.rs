@@ -216,10 +216,15 @@ impl Session {
         self.catch_up()?;
         self.give_focus(false)?;
         for character in self.as_seen(text).chars() {
+            // These move the focus or open and close dialogs, which the next character must find done.
+            let ends_entry = matches!(character, '\n' | '\t');
+            if ends_entry {
+                // A pop-up of GTK 4 that closes with a frame still due swallows the next click.
+                self.wait(super::FRAMES)?;
+            }
             self.require_window()?;
             self.tap_character(character)?;
-            // These move the focus or open dialogs, which the next character must find done.
-            if matches!(character, '\n' | '\t') {
+            if ends_entry {
                 self.pause()?;
                 self.give_focus(false)?;
             } else {
