@@ -15,11 +15,13 @@ use core::sync::atomic::Ordering::SeqCst;
 /// More than a program needs that only stamps what it does.
 const FREE_READS: u32 = 20_000;
 
+/// Two threads that creep must not stop for each other, or every read would be a sleep.
 fn is_any_due(page: &Page, time: i64) -> bool {
     page.used_slots().iter().any(|slot| {
         slot.deadline.load(SeqCst) <= time
             && slot.state.load(SeqCst) == state::WAITING
             && slot.kind.load(SeqCst) < kind::LOCAL_PEER
+            && !slot.is_creeping.load(SeqCst)
     })
 }
 
@@ -40,10 +42,12 @@ pub unsafe fn count_read(page: &'static Page) {
     }
     // The first sleep lets all others finish, so that what they read does not depend on this thread.
     if reads == FREE_READS || next / MILLISECOND != now / MILLISECOND || is_any_due(page, next) {
+        own.is_creeping.set(true);
         keeping_errno(|| waiter::hold_until(page, next));
+        own.is_creeping.set(false);
     } else {
         page.now.fetch_max(next, SeqCst);
     }
-    own.instant.set(page.now.load(SeqCst));
+    own.instant.set(next);
     own.reads.set(FREE_READS + 1);
 }

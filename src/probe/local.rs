@@ -10,6 +10,7 @@ pub struct Local {
     /// How often the thread has read the clock while that stood at `instant`.
     pub reads: Cell<u32>,
     pub instant: Cell<i64>,
+    pub is_creeping: Cell<bool>,
     /// Whether it is answering the supervisor's question, which must take no time.
     pub is_answering: Cell<bool>,
     /// Its place in the order of creation, and how often it has drawn random numbers.

@@ -74,6 +74,7 @@ pub unsafe fn claim(page: &Page, kind: u32) -> &Slot {
     slot.kind.store(kind, SeqCst);
     slot.deadline.store(NEVER, SeqCst);
     slot.interval.store(0, SeqCst);
+    slot.is_creeping.store(false, SeqCst);
     slot
 }
 

@@ -100,6 +100,8 @@ pub struct Slot {
     /// before it signals, so a signal that comes just before the system call is not lost.
     pub limit: [AtomicI64; 2],
     pub expired_seconds: AtomicI64,
+    /// Whether it is only the pause of a thread that keeps reading the clock.
+    pub is_creeping: AtomicBool,
 }
 
 pub mod state {

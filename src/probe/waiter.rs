@@ -86,6 +86,7 @@ impl Wait {
         );
         slot.timer.store(self.toolkits, SeqCst);
         slot.deadline.store(self.deadline, SeqCst);
+        slot.is_creeping.store(crate::local::get().is_creeping.get(), SeqCst);
         slot.limit[0].store(limit.seconds, SeqCst);
         slot.limit[1].store(limit.nanoseconds, SeqCst);
         slot.expired_seconds.store(self.expired_seconds, SeqCst);

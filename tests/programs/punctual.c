@@ -48,6 +48,13 @@ static void *tick(void *unused)
     return unused;
 }
 
+static void *spin(void *span)
+{
+    for (long start = look(); look() < start + (long)span;)
+        ;
+    return NULL;
+}
+
 static void show(long count)
 {
     char text[32];
@@ -109,6 +116,10 @@ int main(int count, char **words)
         while (look() < start + 100000)
             ;
         pthread_join(thread, NULL);
+    } else if (IS("two-spin")) {
+        pthread_create(&thread, NULL, spin, (void *)2000000);
+        spin((void *)2000000);
+        return pthread_join(thread, NULL);
     } else if (IS("measure")) {
         while (look() == start)
             ;

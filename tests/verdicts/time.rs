@@ -21,6 +21,11 @@ fn timers_fire_on_time_while_the_clock_creeps() {
 }
 
 #[test]
+fn two_threads_may_spin_on_the_clock_at_once() {
+    punctual("Set timeout 60\nLaunch true\nRun punctual two-spin").play().exits(0);
+}
+
+#[test]
 fn code_that_times_itself_sees_time_pass() {
     assert_eq!(output_of("measure"), "a read takes 1\n");
 }
