@@ -35,9 +35,13 @@ impl Player<'_> {
             let real = PathBuf::from_iter(&self.session.resolve(Path::new(path)));
             self.memory.set(name, self.session.as_seen(&real.to_string_lossy()));
         }
-        for (name, value) in &self.test.env {
-            self.session
-                .set_variable(name, &self.memory.with_folders(std::slice::from_ref(value))[0]);
+        let last_of_each: HashMap<_, _> = self.test.env.iter().cloned().collect();
+        for (name, value) in last_of_each {
+            let filled = self.memory.with_folders(std::slice::from_ref(&value)).concat();
+            // The session has set the others, and may have added to them.
+            if filled != value {
+                self.session.set_variable(&name, &filled);
+            }
         }
     }
 

@@ -237,7 +237,8 @@ impl Shell {
             Err(error) => warn(crate::base::text::printable(&error.to_string())),
         }
         if self.is_terminal {
-            if !self.has_window {
+            // The screen may show a secret, which is written only on request.
+            if !self.has_window && Secrets::remembered().is_empty() {
                 _ = self.ask(Request::Picture { path: SCREEN_FILE.into(), selector: None });
             }
             self.draft

@@ -56,6 +56,13 @@ fn the_screen_decides_a_branch() {
 }
 
 #[test]
+fn if_fails_where_the_widgets_cannot_be_read() {
+    let suite = Suite::with_script("Fixture t.tcl\nLaunch wish t.tcl\nClick ask\nIf ask\nEnd\n");
+    suite.write("t.tcl", "pack [button .ask -text Ask -command {exec xlogo}]");
+    suite.play().exits(1).says(":4: If ask").says("cannot be read");
+}
+
+#[test]
 fn a_picture_that_is_not_reached_fails_unless_it_is_optional() {
     let script = |option| {
         format!(

@@ -64,6 +64,21 @@ fn assert_form_is_captured(form: &str) {
 }
 
 #[test]
+fn capture_goes_on_from_a_line() {
+    let suite = Suite::empty();
+    let (above, below) = ("Launch xcalc\nInputString 12\n", "Expect LCD text 123\n");
+    suite.write("inner/xqa.toml", "").write("inner/made.scr", format!("{above}{below}"));
+    let three = centre_after(&suite, above, "3");
+    let wait = "until grep -q Click \"$XQA_SOURCE/inner/made.scr\"; do sleep 0.05; done";
+    suite.script(&format!("{}Click {three}\nRun sh -c '{wait}'", outer("capture made.scr:2")));
+    suite.xqa(&["-c", &format!("{}.scr", suite.name)]).exits(0);
+    let made = std::fs::read_to_string(suite.path("inner/made.scr")).unwrap();
+    assert!(made.starts_with(above) && made.ends_with(below), "{made}");
+    suite.xqa(&["-c", "inner/made.scr"]).exits(0);
+    suite.xqa(&["capture", "inner/made.scr:9"]).exits(2).says("past the script's end");
+}
+
+#[test]
 fn gtk_3_is_captured() {
     assert_form_is_captured("form_gtk.py 3");
 }
