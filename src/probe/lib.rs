@@ -29,6 +29,7 @@ mod order;
 mod page;
 mod seal;
 mod server;
+#[expect(dead_code, reason = "some of it is for the supervisor alone")]
 mod shared;
 mod signals;
 mod sockets;

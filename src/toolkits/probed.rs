@@ -72,7 +72,7 @@ impl Probed {
             .map(|it| it.to_string());
         let [anchor, top] = [click.anchor(), window].map(|it| it.handle.number.to_string());
         let question = [self.word, "takes", &anchor, &top, &numbers[0], &numbers[1], &numbers[2]];
-        let answer = desktop.ask(window.handle.pid, &question)?.unwrap_or_default();
+        let answer = ask(desktop, window.handle.pid, &question)?.unwrap_or_default();
         Ok(answer.split_terminator('\0').filter_map(|it| it.parse().ok()).collect())
     }
 

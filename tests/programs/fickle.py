@@ -45,7 +45,11 @@ def gtk() -> None:
         status.set_text("done")
 
     window = Gtk.Window(title="Fickle", default_width=500, default_height=500)
-    start, other, status = Gtk.Button(label="Go"), Gtk.Button(label="Other"), Gtk.Label(label="ready")
+    start, other, status = (
+        Gtk.Button(label="Go"),
+        Gtk.Button(label="Other"),
+        Gtk.Label(label="ready"),
+    )
     start.connect("clicked", go)
     other.connect("clicked", lambda _: print("other"))
     overlay = hold(Gtk.Overlay(), other)
@@ -54,7 +58,9 @@ def gtk() -> None:
     fruit.append_column(Gtk.TreeViewColumn("", Gtk.CellRendererText(), text=0))
     for name in ("apple", "pear"):
         store.append([name])
-    volume = Gtk.Scale(name="volume", adjustment=Gtk.Adjustment(upper=10, step_increment=1), digits=0)
+    volume = Gtk.Scale(
+        name="volume", adjustment=Gtk.Adjustment(upper=10, step_increment=1), digits=0
+    )
     if HOW == "deaf":
         fruit.get_selection().set_select_function(lambda *_: False)
         volume.connect("change-value", lambda *_: True)
@@ -115,7 +121,9 @@ def tk() -> None:
             dialog.wait_visibility()
             dialog.grab_set()
         if HOW == "inner":
-            Tk.Button(window, text="Cover").place(in_=other, relwidth=1, relheight=1, bordermode="outside")
+            Tk.Button(window, text="Cover").place(
+                in_=other, relwidth=1, relheight=1, bordermode="outside"
+            )
         if HOW == "busy-window":
             window.tk.call("tk", "busy", "hold", ".")
         other["state"] = "disabled" if HOW == "disables" else "normal"

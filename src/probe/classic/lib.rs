@@ -19,7 +19,7 @@
 mod loader;
 #[macro_use]
 #[path = "../sys.rs"]
-#[expect(dead_code, unused_imports, reason = "shared with the probe")]
+#[expect(dead_code, reason = "shared with the probe")]
 mod sys;
 
 /// A function of Xlib, Xt or Motif, if the program has it.
@@ -38,7 +38,7 @@ mod pixmaps;
 #[expect(dead_code, reason = "shared with the probe")]
 mod records;
 #[path = "../shared.rs"]
-#[expect(dead_code, unused_imports, reason = "shared with the probe")]
+#[expect(dead_code, reason = "shared with the probe")]
 mod shared;
 
 /// Xt's `Arg`.

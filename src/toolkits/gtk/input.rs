@@ -4,10 +4,11 @@ use super::PROBED;
 use crate::base::error::Result;
 use crate::desktop::Desktop;
 use crate::toolkits::input::{Click, modal_window};
+use crate::toolkits::probed::ask;
 
 pub fn in_the_way(desktop: &mut Desktop, click: &Click) -> Result<Option<String>> {
     let group = |desktop: &mut Desktop, window: &crate::model::Widget| {
-        desktop.ask(window.handle.pid, &[PROBED.word, "group", &window.handle.number.to_string()])
+        ask(desktop, window.handle.pid, &[PROBED.word, "group", &window.handle.number.to_string()])
     };
     let shares_group = |desktop: &mut Desktop, modal: &_| {
         Ok(group(desktop, modal)? == group(desktop, click.window())?)

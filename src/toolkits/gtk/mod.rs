@@ -29,7 +29,6 @@ impl Toolkit for Gtk {
         &[
             ("GDK_BACKEND", "x11"),
             ("GSK_RENDERER", "cairo"),
-            ("GSETTINGS_BACKEND", "memory"),
             ("GIO_USE_VFS", "local"),
             ("GIO_USE_VOLUME_MONITOR", "unix"),
             // The probe reads GTK's widgets, which is quicker than its bridge to AT-SPI.

@@ -5,6 +5,7 @@ use crate::base::error::Result;
 use crate::desktop::Desktop;
 use crate::toolkits::Value;
 use crate::toolkits::input::{Click, modal_window};
+use crate::toolkits::probed::ask;
 
 pub fn in_the_way(desktop: &mut Desktop, click: &Click) -> Result<Option<String>> {
     let application_modal = [Value::word(2), Value::Text("ApplicationModal".into())];
@@ -24,7 +25,7 @@ pub fn in_the_way(desktop: &mut Desktop, click: &Click) -> Result<Option<String>
             break;
         }
         let question = [PROBED.word, "modal", &pop_up.handle.number.to_string()];
-        if desktop.ask(pop_up.handle.pid, &question)?.is_some_and(|it| !it.is_empty()) {
+        if ask(desktop, pop_up.handle.pid, &question)?.is_some_and(|it| !it.is_empty()) {
             return Ok(click
                 .name_of(|it| std::ptr::eq(it, pop_up))
                 .map(|it| format!("{it}, which is modal,")));
