@@ -19,7 +19,7 @@
 mod loader;
 #[macro_use]
 #[path = "../sys.rs"]
-#[expect(dead_code, reason = "shared with the probe")]
+#[expect(dead_code, unused_imports, reason = "shared with the probe")]
 mod sys;
 
 /// A function of Xlib, Xt or Motif, if the program has it.
