@@ -56,6 +56,7 @@ pub struct Script {
 }
 
 #[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "nearly all items are steps")]
 enum Item {
     Step(Step),
     /// At least one round of at least one step.
