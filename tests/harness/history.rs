@@ -69,8 +69,9 @@ fn history_says_when_a_test_broke_and_what_it_showed() {
 
 #[test]
 fn old_runs_go_when_a_limit_is_reached() {
-    let suite =
-        Suite::with_script(&format!("{QUICK}Run sh -c 'head -c 300000 /dev/urandom | base64'"));
+    let suite = Suite::with_script(&format!(
+        "{QUICK}Set seed real\nRun sh -c 'head -c 300000 /dev/urandom | base64'"
+    ));
     for _ in 0..4 {
         suite.xqa(&["-c", "--set", "history_megabytes=1"]).exits(0);
     }
