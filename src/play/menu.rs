@@ -5,9 +5,10 @@ use super::search::search;
 use crate::base::error::{Error, Result};
 use crate::base::source::suggestion;
 use crate::desktop::TopLevel;
-use crate::model::{Modifiers, Role, Widget, quote, readable, without_shortcut};
+use crate::model::{Chord, Modifiers, Role, Widget, quote, readable, without_shortcut};
 use crate::script::Stroke;
 use crate::session::Session;
+use xkeysym::Keysym;
 
 /// Whether a person would take the one for the other, with or without a shortcut after it.
 pub fn is_same_label(shown: &str, wanted: &str) -> bool {
@@ -41,14 +42,33 @@ pub fn no_such_choice<'a>(
 
 pub fn menu(session: &mut Session, labels: &[String]) -> Result<()> {
     for (index, label) in labels.iter().enumerate() {
-        let opener = index.checked_sub(1).map(|before| quote(&labels[before]));
-        pick(session, label, opener.as_deref())?;
+        let opener = index.checked_sub(1).map(|before| &labels[before]);
+        if let Some(opener) = opener.filter(|_| index > 1) {
+            reopen(session, opener, label)?;
+        }
+        pick(session, label, opener.map(|it| quote(it)).as_deref())?;
     }
     // Some menus, and any that `PressMB` has opened, last while the button is down.
     match session.held_button() {
         Some(button) => session.button(Stroke::Release, Modifiers::default(), button, 1),
         None => Ok(()),
     }
+}
+
+/// Where a submenu opens as the pointer arrives, as in wxWidgets, the click on `opener` has closed it.
+fn reopen(session: &mut Session, opener: &str, wanted: &str) -> Result<()> {
+    let (tree, top_levels) = (session.widgets()?, session.display().top_levels()?);
+    let [menus, _] = layers(&tree, &top_levels);
+    let top_has = |label| {
+        menus
+            .first()
+            .is_some_and(|top| top.walk().skip(1).any(|it| is_same_label(&it.label, label)))
+    };
+    if top_has(opener) && !top_has(wanted) && session.held_button().is_none() {
+        let right = Chord { keysym: Keysym::Right.raw(), modifiers: Modifiers::default() };
+        session.keys(Stroke::Click, &[right])?;
+    }
+    Ok(())
 }
 
 /// Picks from the top menu. Without an `opener`, which has just opened that, a menu bar or a
